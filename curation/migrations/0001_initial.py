@@ -42,6 +42,7 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
+                ("ontology", models.TextField(blank=True)),
                 ("merged_in", models.TextField(blank=True)),
             ],
         ),
