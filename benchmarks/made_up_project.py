@@ -36,9 +36,9 @@ SHARES = [40, 20, 15, 10, 6, 4, 2.5, 0.5, 2]  # of eight relations, and synonyms
 CURATORS = 20
 DECIDE = (
     """INSERT INTO curation_claim (id, kind, subject, predicate, object, project_id, status,
-         decision_id, merged_in)
+         decision_id, merged_in, ontology)
        SELECT id, kind, subject, predicate, object, 1,
-         IIF(id % 23 = 0, 'unsure', IIF(id % 3, 'accepted', 'rejected')), id, ''
+         IIF(id % 23 = 0, 'unsure', IIF(id % 3, 'accepted', 'rejected')), id, '', 'made-up'
        FROM curation_suggestion WHERE score > 0.98""",
     """UPDATE curation_suggestion SET claim_id = claim.id, status = claim.status
        FROM curation_claim claim WHERE claim.id = curation_suggestion.id""",
@@ -94,8 +94,10 @@ def _fill(size: int, chance: random.Random) -> None:
 
 
 def _add_ontology(project: Project, labels: list[str]) -> None:
-    project.snapshot = snapshot = project.snapshots.create(made_from=[], edited=[], prefixes={})
-    shared = {"snapshot": snapshot, "synonyms": [], "obsolete": False}
+    project.snapshot = snapshot = project.snapshots.create(
+        made_from=[], edited=["made-up"], prefixes={}
+    )
+    shared = {"snapshot": snapshot, "synonyms": [], "obsolete": False, "ontology": "made-up"}
     Concept.objects.bulk_create(
         Concept(identifier=f"C:{n}", label=text, search_text=f"\n{text}\nc:{n}\n", rank=n, **shared)
         for n, text in enumerate(labels)

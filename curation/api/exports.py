@@ -52,7 +52,7 @@ class Lapsed:
 
 
 class HeldBack(Lapsed):
-    reason: Annotated[str, {"source": "conflict.reason"}]
+    reason: Annotated[str, {"source": "why"}]
 
 
 class Patch:
@@ -60,7 +60,7 @@ class Patch:
     changes: int
     formats: list[Format]
     forms: list[Form]
-    held_back: Annotated[list[HeldBack], {"help_text": "At odds with the latest release."}]
+    held_back: Annotated[list[HeldBack], {"help_text": "Accepted, but in no patch."}]
     withdrawn: Annotated[list[Lapsed], {"help_text": "Exported, and no longer accepted."}]
 
 

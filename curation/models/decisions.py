@@ -36,6 +36,7 @@ class Claim(Statement):
     # These two follow from its decisions. None is in force while it is open or disputed.
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     decision = models.OneToOneField("Decision", models.SET_NULL, null=True, related_name="settles")
+    ontology = models.TextField(blank=True)  # whose patch it is for, from its first accept on
     merged_in = models.TextField(blank=True)  # the release that first held what was accepted
 
     class Meta:

@@ -27,14 +27,15 @@ class Release(models.Model):
     name = models.TextField()  # these two as in `Source.release_name`
     previous = models.TextField()
     changes = models.JSONField()  # [summary line, number, the first of them in words]
-    # Ids that have changed, under "concepts" and "relations", until decisions have followed them.
+    # Ids that have changed, under "concepts" and "relations", and the ontology's old and new
+    # "names", until decisions have followed them.
     moves = models.JSONField(default=dict)
     effects = models.JSONField(null=True)  # on decisions, like `changes`; null until they are known
     created_at = models.DateTimeField(auto_now_add=True)
 
 
 class Conflict(models.Model):
-    """Why an accepted change no longer fits the ontology. It is held back from exports."""
+    """Why an accepted change is held back from exports, though its ontology is there."""
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="conflict")
     reason = models.TextField()

@@ -5,7 +5,7 @@ from curation.models.statements import EDGE
 from curation.queries import decisions, ontology
 from curation.queries.entailment import Patched, added_edge, removed_edge
 from kbcore.discovery.results import Kind
-from kbcore.export.kinds import concept_fields
+from kbcore.export.kinds import concept_fields, is_sourced
 from kbcore.ontology.model import IS_A, Edge
 
 
@@ -19,7 +19,7 @@ def refusal(patched: Patched, card: Suggestion) -> str:
 
 def foreseen(patched: Patched, card: Suggestion) -> str:
     """Enough for a card in the queue: had it followed from the rest, it would be retired."""
-    if card.kind == Kind.SOURCE and all(p["negated"] or p.get("retracted") for p in card.evidence):
+    if card.kind == Kind.SOURCE and not is_sourced(card.evidence):
         return "No passage is left to cite."
     return _of_new_edge(patched, card) or _of_removal(patched, card) or _of_name(patched, card)
 
@@ -46,19 +46,20 @@ def lost_its_ground(patched: Patched, card: Suggestion) -> bool:
 
 def _of_concepts(project: Project, card: Suggestion) -> str:
     """A card that someone has acted on outlives a release that retires its concept."""
-    if new := added_edge(card.kind, card.edge, card.details):
-        ids = [new.subject, new.object]
-    elif card.kind == Kind.REMOVAL:  # an edge to an obsolete concept may well go
-        return ""
-    else:
-        ids = [getattr(card, field) for field in concept_fields(card.kind)]
-    rows = ontology.concepts(project).filter(identifier__in=ids)
-    known = {id: rest for id, *rest in rows.values_list("identifier", "label", "obsolete")}
-    for id in ids:
-        if id in known and known[id][1]:
-            return f"{known[id][0]} ({id}) is obsolete."
-        if id not in known and not project.minted.filter(identifier=id).exists():
-            return f"{id} is no longer in the ontology."
+    changed = added_edge(card.kind, card.edge, card.details) or card.edge
+    ids = {field: getattr(changed, field) for field in concept_fields(card.kind)}
+    if card.kind == Kind.REMOVAL:  # an edge to a concept that has gone may well go
+        del ids["object"]
+    rows = ontology.concepts(project).filter(identifier__in=ids.values())
+    known = {row.identifier: row for row in rows.defer("definition", "synonyms", "search_text")}
+    for field, id in ids.items():
+        if (concept := known.get(id)) is None:
+            if not project.minted.filter(identifier=id).exists():
+                return f"{id} is no longer in the ontology."
+        elif concept.obsolete and card.kind != Kind.REMOVAL:
+            return f"{concept.label} ({id}) is obsolete."
+        elif field == "subject" and not concept.ontology:
+            return f"{concept.label} belongs to an ontology that this project doesn’t edit."
     return ""
 
 

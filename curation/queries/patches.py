@@ -4,15 +4,14 @@ from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Case, F, OuterRef, QuerySet, Subquery, TextField, Value, When
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Case, Q, QuerySet, TextField, Value, When
+from django.db.models.functions import Concat
 
 from curation import bulk
 from curation.models import Claim, Decision, Export, Project, Verdict
 from curation.models.statements import EDGE
 from curation.queries import decisions, ontology
 from curation.queries.changes import changes, standing_decisions
-from kbcore.discovery.results import Kind
 from kbcore.export.changes import Change, Patch, steps_of
 from kbcore.export.kinds import PATCH_KINDS
 from kbcore.export.plan import citations
@@ -38,14 +37,19 @@ class Form(NamedTuple):
     as_annotation: bool
 
 
-def targets(project: Project) -> list[str]:
+def edited(project: Project) -> list[str]:
     """The names of the ontologies that get patches."""
-    edited = project.snapshot.edited if project.snapshot else []
-    return list(dict.fromkeys(edited)) or [project.name]
+    return list(dict.fromkeys(project.snapshot.edited if project.snapshot else []))
+
+
+def targets(project: Project) -> list[str]:
+    """A project that edits no ontology has one empty patch."""
+    return edited(project) or [project.name]
 
 
 def patchable(project: Project) -> QuerySet[Claim]:
-    return decisions.accepted(project).filter(kind__in=PATCH_KINDS)
+    """Accepted for an ontology that the project still edits."""
+    return _accepted(project).filter(ontology__in=edited(project))
 
 
 def pending(project: Project) -> QuerySet[Claim]:
@@ -54,23 +58,7 @@ def pending(project: Project) -> QuerySet[Claim]:
 
 
 def claims_for(project: Project, target: str) -> QuerySet[Claim]:
-    """A new concept goes where its parent is. What no edited ontology claims goes to the first."""
-    minted = project.minted.filter(identifier=OuterRef("subject"), claim__kind=Kind.CONCEPT)
-    anchor = Coalesce(
-        Subquery(minted.values("claim__object")),
-        Case(When(kind=Kind.CONCEPT, then=F("object")), default=F("subject")),
-        output_field=TextField(),
-    )
-
-    def declaring(field: str) -> NullIf:
-        concept = ontology.concepts(project).filter(identifier=OuterRef(field))
-        return NullIf(Subquery(concept.values("ontology")), Value(""), output_field=TextField())
-
-    first, *others = targets(project)
-    if not others:
-        return patchable(project)
-    owner = Coalesce(declaring("anchor"), Value(first), output_field=TextField())
-    return patchable(project).annotate(anchor=anchor).alias(owner=owner).filter(owner=target)
+    return patchable(project).filter(ontology=target)
 
 
 def selected(project: Project, selection: Selection) -> QuerySet[Claim]:
@@ -81,9 +69,20 @@ def selected(project: Project, selection: Selection) -> QuerySet[Claim]:
 
 
 def held_back(project: Project, target: str) -> QuerySet[Decision]:
-    """Accepted, but at odds with the ontology as it is now."""
-    claims = claims_for(project, target).filter(decision__conflict__isnull=False)
-    return standing_decisions(claims).select_related("conflict").order_by("pk")
+    """Accepted but in no patch, each with `why`. Those whose ontology has left are always listed."""
+    is_at_home = Q(claim__ontology__in=edited(project))
+    has_left = Concat(
+        Value("It was accepted for "),
+        "claim__ontology",
+        Value(", which the project no longer edits. Add that ontology again to export it."),
+        output_field=TextField(),
+    )
+    return (
+        standing_decisions(_accepted(project).filter(merged_in=""))
+        .filter(~is_at_home | Q(claim__ontology=target, conflict__isnull=False))
+        .annotate(why=Case(When(is_at_home, then="conflict__reason"), default=has_left))
+        .order_by("pk")
+    )
 
 
 def withdrawn(export: Export) -> list[Decision]:
@@ -95,7 +94,10 @@ def withdrawn(export: Export) -> list[Decision]:
 def earlier_exports(project: Project, target: str) -> QuerySet[Export]:
     """The latest first. With one ontology, they count whatever it was called at the time."""
     exports = project.exports.select_related("user").order_by("-pk")
-    return exports.filter(ontology=target) if len(targets(project)) > 1 else exports
+    if len(targets(project)) > 1:
+        return exports.filter(ontology=target)
+    elsewhere = project.claims.exclude(ontology__in=["", target])
+    return exports.exclude(ontology__in=elsewhere.values("ontology"))
 
 
 def forms(project: Project, target: str) -> list[Form]:
@@ -142,6 +144,10 @@ def patch(project: Project, target: str, accepted: dict[Decision, Change]) -> Pa
         scheme=snapshot.scheme if snapshot else "",
         edges=list(map(Edge._make, hierarchy)) if needs_hierarchy else (),
     )
+
+
+def _accepted(project: Project) -> QuerySet[Claim]:
+    return decisions.accepted(project).filter(kind__in=PATCH_KINDS)
 
 
 def _still_holds(decision: Decision) -> bool:

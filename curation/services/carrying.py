@@ -6,7 +6,7 @@ from curation.jobs import Lease
 from curation.models import Project, Release, Source
 from curation.queries import patches
 from curation.queries.changes import changes, labels_in
-from curation.services import following, marking, releases, stale_cards
+from curation.services import following, homes, marking, releases, stale_cards
 from curation.services.following import Followed, Moves
 from kbcore.discovery.results import Kind
 from kbcore.export.changes import NewConcept, NewRelation
@@ -35,6 +35,7 @@ def carry_over(
     with lease.publishing():
         # Again, since curators could decide those cards until they were dropped.
         following.follow(project.locked(), moves, followed)
+        homes.follow(project, new_releases)
         following.follow(project.locked(), _ids_given(project, ontology, holdings), followed)
     effects = marking.mark(project, ontology, holdings, edited, lease) | {
         ("decision", "moved to new ids"): followed.moved,

@@ -91,7 +91,10 @@ def _absorb(kept: Claim, other: Claim) -> bool:
         status, decision, merged_in = Status.DISPUTED, None, ""
     elif status == Status.OPEN:  # two first opinions are now a first and a second
         status, decision = ledger.outcome(in_force(kept))
-    Claim.objects.filter(pk=kept.pk).update(status=status, decision=decision, merged_in=merged_in)
+    home = leader.ontology or kept.ontology or other.ontology
+    Claim.objects.filter(pk=kept.pk).update(
+        status=status, decision=decision, merged_in=merged_in, ontology=home
+    )
     return disagree
 
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from curation.models import Claim, Decision, Project, Status, Step, Suggestion, User, Verdict
 from curation.models.statements import EDGE
-from curation.queries import decisions, obstacles, review
+from curation.queries import decisions, obstacles, patches, review
 from curation.queries.entailment import Patched, added_edge, removed_edge
-from curation.services import consequences, id_ranges, queues
+from curation.services import consequences, homes, id_ranges, queues
 from kbcore.discovery.results import Kind
 from kbcore.errors import OntograftError
 
@@ -56,14 +56,19 @@ def record(
     if verdict == Verdict.ACCEPTED and not is_final:  # either curator's strike counts
         struck = {*struck, *((p["document"], p["start"]) for d in given for p in d.struck)}
     seen, taken_out = _without(card, struck)
-    # One that a release holds back is no longer known to fit.
-    fits = claim.status == Status.ACCEPTED and not hasattr(claim.decision, "conflict")
+    # One that is held back is no longer known to fit.
+    fits = (
+        claim.status == Status.ACCEPTED
+        and not hasattr(claim.decision, "conflict")
+        and claim.ontology in patches.edited(project)
+    )
     checked = Patched(project) if verdict == Verdict.ACCEPTED and not fits else None
     if verdict == Verdict.ACCEPTED:
         if checked and (why := obstacles.refusal(checked, seen)):
             raise RefusedError(f"“{card.in_words}” wasn’t accepted. {why}")
         if card.kind in (Kind.CONCEPT, Kind.RELATION):
             seen.details = seen.details | {"id": id_ranges.mint(project, claim)}
+        homes.assign(project, claim, seen.details)
     decision = claim.decisions.create(
         step=step,
         user=step.user,
@@ -190,7 +195,7 @@ def _settle(
     returning = (new if new != old else None) or (removed if before and not after else None)
     if returning and not checked and (path := Patched(project).cycle(returning, removed)):
         raise RefusedError(f"That would bring back a cycle: {' → '.join(path)}.")
-    claim.save(update_fields=["decision", "status"])
+    claim.save(update_fields=["decision", "status", "ontology"])
     if not (run := project.run):
         return
     shown = queues.mirror(run, claim, card, shown)

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
+from django.db import transaction
+
 from curation import bulk, storage
 from curation.jobs import Lease
-from curation.models import Conflict, Decision, Project, Source
+from curation.models import Conflict, Decision, Project, Source, Verdict
 from curation.queries import patches
 from curation.queries.changes import changes, dormant_changes, labels_in
+from kbcore.discovery.results import Kind
 from kbcore.export.changes import (
     Change,
     ConfirmedEdge,
@@ -17,6 +20,7 @@ from kbcore.export.changes import (
     steps_of,
 )
 from kbcore.export.holdings import Holdings, edge_of, new_id
+from kbcore.export.kinds import is_sourced
 from kbcore.export.merged_sources import cited
 from kbcore.files.opening import open_text
 from kbcore.ontology.graph import Graph
@@ -24,6 +28,7 @@ from kbcore.ontology.model import Edge, Ontology
 from kbcore.ontology.recognise import Format
 
 NEEDED_AGAIN = "It was to go as redundant, but no longer follows from the other edges."
+UNSOURCED = "Its documents were removed or retracted, so no source is left to cite."
 
 Parts = Mapping[Source, Ontology]
 
@@ -65,6 +70,7 @@ def mark(
         conflicts.bulk_create(
             Conflict(decision=d, reason=why) for d, why in (dormant | reasons).items()
         )
+        mark_unsourced(project)
     return {
         ("accepted change", "now merged"): [d.in_words for d in merged],
         ("merged change", "gone again, and back in the export"): [
@@ -74,6 +80,19 @@ def mark(
             f"{d.in_words}. {why}" for d, why in reasons.items() if d.pk not in known
         ],
     }
+
+
+@transaction.atomic
+def mark_unsourced(project: Project) -> None:
+    """Hold back the sources for an edge while none of them can be cited."""
+    accepts = Decision.objects.filter(
+        claim__project=project.locked(), claim__kind=Kind.SOURCE, verdict=Verdict.ACCEPTED
+    )
+    Conflict.objects.filter(decision__in=accepts, reason=UNSOURCED).delete()
+    quoted = accepts.filter(conflict=None).values_list("pk", "evidence")
+    Conflict.objects.bulk_create(
+        Conflict(decision_id=pk, reason=UNSOURCED) for pk, its in quoted if not is_sourced(its)
+    )
 
 
 def _conflicts(accepted: Mapping[Decision, Change], holdings: Holdings) -> dict[Decision, str]:

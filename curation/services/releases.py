@@ -36,7 +36,11 @@ def describe(source: Source, new: Ontology, previous: Source, old: Ontology) -> 
         name=source.release_name,
         previous=previous.release_name,
         changes=_changes(comparison, old, new),
-        moves={"concepts": comparison.moved, "relations": comparison.moved_relations},
+        moves={
+            "concepts": comparison.moved,
+            "relations": comparison.moved_relations,
+            "names": [old.name, new.name],
+        },
     )
 
 

@@ -22,6 +22,8 @@ def drop(project: Project, ontology: Ontology, moves: Moves, lease: Lease) -> No
         ends = [getattr(ids, part) for part in concept_fields(kind)]
         if any(id in given_up or id not in ontology.concepts for id in ends):
             return True
+        if "subject" in concept_fields(kind) and not ontology.concepts[ids.subject].editable:
+            return True
         if kind in EDGE_KINDS:
             return ids.predicate in moves.relations or (ids in stated) == (kind == EDGE)
         return kind == Kind.RELATION_SYNONYM and ids.subject in moves.relations

@@ -19,7 +19,7 @@ from curation.jobs import Lease
 from curation.models import Decision, Job, Project, Queue, Source, Suggestion
 from curation.queries.decisions import last_id
 from curation.queries.sources import ready
-from curation.services import findings, queues, snapshots, sources, training
+from curation.services import findings, marking, queues, snapshots, sources, training
 from kbcore.corpus.definitions import definition_documents
 from kbcore.corpus.model import Document
 
@@ -47,6 +47,7 @@ def withdraw_removed(*, project: Project, lease: Lease) -> None:
         _from_decisions(_decisions(project), removed)
         with lease.publishing():  # an undo meanwhile has copied its decision's passages
             _from_decisions(_decisions(project.locked()).filter(pk__gt=newest), removed)
+            marking.mark_unsourced(project)
     training.discard(project=project)
     with lease.publishing():
         for source in leaving:
@@ -71,6 +72,7 @@ def restore(project: Project) -> None:
     }
     for pk in refilled:
         decisions.filter(pk=pk).update(evidence=emptied[pk])
+    marking.mark_unsourced(project)
 
 
 def mark_retracted(project: Project) -> None:
@@ -85,6 +87,7 @@ def mark_retracted(project: Project) -> None:
         )
 
     _rewrite(_decisions(project), marked)
+    marking.mark_unsourced(project)
     _rewrite(Suggestion.objects.filter(queue__run__project=project), marked)
 
 

@@ -13,7 +13,7 @@ from kbcore.discovery.results import Kind
 from kbcore.errors import InputError
 from kbcore.export.changes import Change, NewEdge, Provenance, ReplacedEdge
 from kbcore.export.holdings import edge_of
-from kbcore.export.kinds import EDGE, PATCH_KINDS, change_for, concept_fields
+from kbcore.export.kinds import EDGE, PATCH_KINDS, change_for, concept_fields, is_sourced
 from kbcore.files.opening import numbered_lines, open_text
 from kbcore.ontology.builder import successors
 from kbcore.ontology.graph import Graph
@@ -139,6 +139,11 @@ class _Reader:
             details |= {"replacement": new, "replacement_labels": self._labels(EDGE, new)}
         score = line.score if line.score and 0 <= line.score <= 1 else 0
         decided, evidence = replace(self.decided, score=score), details["evidence"] or []
+        if kind == Kind.SOURCE and not is_sourced(evidence):
+            raise InputError(
+                "the ontology has this edge, and the line has no passage to cite for it. "
+                "Take the line out."
+            )
         change = change_for(kind, ids, self._labels(kind, ids), details, evidence, decided)
         added = change.new if isinstance(change, ReplacedEdge) else change
         if isinstance(added, NewEdge):

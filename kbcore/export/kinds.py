@@ -63,6 +63,11 @@ def change_for(
     return NewEdge(subject, ids.predicate, object, stated)
 
 
+def is_sourced(evidence: Iterable[Passage]) -> bool:
+    """Whether a patch could cite any of the passages for what they were found for."""
+    return bool(_sources(p for p in evidence if not p.get("negated")))
+
+
 def concept_fields(kind: str) -> tuple[str, ...]:
     """The parts of a suggestion's identity that are concepts' ids."""
     match kind:

@@ -55,6 +55,7 @@ def test_a_relation_can_leave_as_an_annotation(run):
         (line(subject="EX:77"), "EX:77 isn't in the ontology"),
         (line(evidence="text"), "a field is damaged .*evidence"),
         (line("EX:2", "part_of", "EX:3"), "this edge closes a cycle"),
+        (line("EX:3", "is_a", "EX:1", evidence=[]), "the ontology has this edge, and the line"),
         (line("cornea", "is_a", "EX:1", kind="concept"), "what is new needs an id"),
         (line("cornea", "is_a", "EX:1", kind="concept", id="EX:2"), "its id, EX:2, is in use"),
         (line("EX:1", "is_a", "EX:5", kind="removal"), "the ontology doesn't have this edge"),
