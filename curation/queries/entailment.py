@@ -87,13 +87,27 @@ class Patched:
 
     def cycle(self, edge: Edge, without: Edge | None = None) -> list[str] | None:
         """The labels round the cycle that the edge would close."""
-        for predicate in filter(self.rules.is_transitive, self.rules.wider(edge.predicate)):
+        for predicate in self._chains_through(edge):
             edges = self.edges_from([edge.object], predicate) - {without}
             graph = self.graph(sorted(edges), predicate)
             if path := graph.cycle(edge._replace(predicate=predicate)):
                 names = ontology.labels(self.project, path)
                 return [names[id] for id in path]
         return None
+
+    def _chains_through(self, edge: Edge) -> list[str]:
+        """The transitive relations that could lead on from the edge."""
+        rules = self.rules
+        if edge.predicate != IS_A:
+            return list(filter(rules.is_transitive, rules.wider(edge.predicate)))
+        chaining = sorted(filter(rules.is_transitive, rules.axioms.relations.keys() - {IS_A}))
+        if not chaining:
+            return [IS_A]
+        # An ontology may have dozens of them, of which a concept has few.
+        steps = {step for predicate in chaining for step in rules.holding(predicate)}
+        leaving = self._read(self.above([edge.object]), steps, down=False, onwards=False)
+        used = {step.predicate for step in leaving}
+        return [IS_A, *(predicate for predicate in chaining if used & rules.holding(predicate))]
 
     def clash(self, edge: Edge) -> list[str] | None:
         """The labels of a concept, and of two disjoint ones that the edge would put it under."""

@@ -72,16 +72,20 @@ class Graph:
         return set(self._reach(starts, predicate, downwards=True))
 
     def cycle(self, edge: Edge) -> list[str] | None:
-        """The concepts on the shortest cycle that the edge would close, from its subject round."""
-        if edge.predicate not in self._transitive:
-            return None
-        came_from = self._reach([edge.object], edge.predicate)
-        if edge.subject not in came_from:
-            return None
-        path = [edge.subject]
-        while (previous := came_from[path[-1]]) is not None:
-            path.append(previous)
-        return [edge.subject, *reversed(path)]
+        """The concepts on a cycle that the edge would close, from its subject round.
+
+        A cycle is made of is_a edges and those of one transitive relation, whichever comes last.
+        """
+        for predicate in (IS_A, *sorted(self._transitive - {IS_A})):
+            if edge.predicate not in (IS_A, *self._holding.get(predicate, ())):
+                continue
+            came_from = self._reach([edge.object], predicate)
+            if edge.subject in came_from:
+                path = [edge.subject]
+                while (previous := came_from[path[-1]]) is not None:
+                    path.append(previous)
+                return [edge.subject, *reversed(path)]
+        return None
 
     def _reach(
         self, starts: Iterable[str], predicate: str, downwards: bool = False

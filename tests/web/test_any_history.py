@@ -107,8 +107,7 @@ def assert_the_patch_is_sound(history):
     redundant = {claim.edge for claim in pending.filter(kind="removal")}
     patched, relations = (stated | added) - redundant, ontology.relations(project)
     for edge in added:
-        same = (other for other in patched if other.predicate == edge.predicate)
-        assert not Graph(same, relations).cycle(edge)
+        assert not Graph(patched, relations).cycle(edge)
     assert all(map(Graph(patched, relations).entails, redundant))
 
 

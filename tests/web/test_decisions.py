@@ -5,7 +5,9 @@ from curation.queries import decisions
 from curation.services.sources import remove_source
 from kbcore.ontology.model import Edge
 from tests.web.builders import (
+    ONTOLOGY,
     SUGGESTIONS,
+    add,
     answer,
     publish,
     row,
@@ -86,6 +88,15 @@ def test_an_accept_that_closes_a_cycle_is_refused_with_the_path(loaded, curator)
     assert answer(curator, loaded, row(loaded, *edges[1]), "accept").status_code == 200
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_cycle_through_the_hierarchy_is_refused_whichever_edge_comes_last(loaded, curator, order):
+    edges = [("macula", "part_of", "lens"), ("lens", "is_a", "fovea"), ("fovea", "is_a", "macula")]
+    publish(loaded, [suggestion(*edge, 0.9) for edge in edges])
+    replies = [answer(curator, loaded, row(loaded, s, o), "accept") for s, _, o in edges[::order]]
+    assert [reply.status_code for reply in replies] == [200, 200, 409]
+    assert "macula → lens" in replies[-1].text
+
+
 def test_a_decision_keeps_its_evidence_when_its_run_and_files_are_gone(queued, curator):
     answer(curator, queued, row(queued, "macula", "retina"), "accept")
     first_run = queued.run_id
@@ -96,6 +107,8 @@ def test_a_decision_keeps_its_evidence_when_its_run_and_files_are_gone(queued, c
     work_off(queued)
     assert not queued.runs.filter(pk=first_run).exists()
     assert queued.snapshot is None
+    add(queued, Source.Kind.ONTOLOGY, "eye.obo", ONTOLOGY)
+    work_off(queued)
     table = curator.get(url("download", queued, "tsv")).getvalue().decode()
     assert "The macula lies in the retina." in table
 
