@@ -42,7 +42,7 @@ class Suggestion(Brief):
     subject_label: str
     predicate_label: str
     object_label: str
-    reason: str
+    reason: Annotated[str, {"help_text": "Mostly empty while blind opinions are awaited."}]
     documents: int
     inferred: bool
     details: dict[str, Any]

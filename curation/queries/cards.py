@@ -16,6 +16,7 @@ MOST_PAIRS = 5
 MOST_CLOSE_NAMES = 4
 RARE = 12  # concepts that have a word: any more, and sharing it means little
 SYNONYMS_IN_SIGHT = 80  # characters, so that both concepts fit beside the passages
+NEVER_BY_CURATORS = (Kind.REMOVAL, Kind.SOURCE, TRIPLE)
 
 
 class Reading(NamedTuple):
@@ -72,6 +73,15 @@ def question(project: Project, card: Suggestion) -> Question:
         check = obstacles.foreseen if card.pk else obstacles.refusal
         refusal, caution = check(patched, card), obstacles.caution(patched, card)
     return Question(card, edge, replacement, [names[end] for end in ends], refusal, caution)
+
+
+def reason(project: Project, card: Suggestion) -> str:
+    """A curator's own card has no reason from a run, which would give away the first opinion.
+
+    So while opinions are blind, no card of a kind that a curator can make gives one.
+    """
+    is_blind = project.second_opinions and card.status == Status.OPEN
+    return "" if is_blind and card.kind not in NEVER_BY_CURATORS else card.reason
 
 
 def concepts(project: Project, card: Suggestion) -> list[tuple[str, ontology.Profile]]:

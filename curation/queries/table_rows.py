@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from django.db.models import Count
 
 from curation.models import Claim, Decision, Project, Status, Suggestion, User
-from curation.queries import decisions, history
+from curation.queries import cards, decisions, history
 
 
 class Row(NamedTuple):
     suggestion: Suggestion
+    reason: str
     deciders: list[User]
     standing: Decision | None
     own_opinion: str  # the user's verdict, while it waits for a second one
@@ -37,8 +38,9 @@ def describe(project: Project, user: User, suggestions: Sequence[Suggestion]) ->
 
     def row(suggestion: Suggestion) -> Row:
         claim, is_open = claims.get(suggestion.claim_id), suggestion.status == Status.OPEN
+        reason = cards.reason(project, suggestion)
         if claim is None:
-            return Row(suggestion, [], None, "", "", 0, is_open)
+            return Row(suggestion, reason, [], None, "", "", 0, is_open)
         answers = [decision for decision in given if decision.claim_id == claim.pk]
         standing = next((d for d in answers if d.pk == claim.decision_id), None)
         own = next((d for d in reversed(answers) if d.user_id == user.pk), None)
@@ -49,6 +51,7 @@ def describe(project: Project, user: User, suggestions: Sequence[Suggestion]) ->
         behind = [standing] if standing and standing.final else answers
         return Row(
             suggestion,
+            reason,
             list(dict.fromkeys(decision.user for decision in behind)),
             standing,
             waiting,

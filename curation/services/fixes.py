@@ -181,7 +181,6 @@ def _derived(
     new = Suggestion(kind=kind, **edge._asdict(), **card.grounds | fields | {"details": details})
     if new.key != card.key:
         new.details = details | {"by_curator": True}
-        # Saying who made it would tell a second curator that the first has accepted it.
         new.reason = STATED if new.evidence else UNSTATED
     return new
 

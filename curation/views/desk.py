@@ -130,6 +130,7 @@ def _about(member: Membership, card: Suggestion, selection: focus.Selection) -> 
     is_phrase = card.kind == Kind.RELATION_SYNONYM
     return {
         "question": cards.question(project, card),
+        "why_suggested": cards.reason(project, card),
         "concepts": [cards.background(card, *named) for named in cards.concepts(project, card)],
         "relation": ontology.relation(project, card.subject) if is_phrase else None,
         "close_names": cards.close_names(project, card),

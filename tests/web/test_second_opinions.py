@@ -6,6 +6,7 @@ from django.utils import timezone
 from curation.models import Role
 from curation.queries import decisions
 from curation.queries.agreement import agreement
+from curation.services import tokens
 from tests.web.builders import answer, publish, row, shown, suggestion, undo, url
 from tests.web.review_builders import FINDINGS, accepted, card_of, counters_hold, fix
 
@@ -140,6 +141,24 @@ def test_a_fixed_card_does_not_tell_the_second_curator_where_it_came_from(blind,
     card = page.text.partition("<article")[2].partition("</article>")[0]
     assert shown(page) == "lens is part of retina"
     assert not any(hint in card for hint in ("curator", "Their fix", "lens is part of eye"))
+
+
+@pytest.mark.parametrize("subject", ["lens", "iris"], ids=["with passages", "inferred"])
+def test_no_reason_sets_a_fixed_card_apart_until_it_is_settled(blind, curator, other, subject):
+    fix(curator, blind, row(blind, subject, "eye"), object="retina")
+    fixed, ranked = row(blind, subject, "retina"), row(blind, "macula", "retina")
+    token = tokens.create_token(user=other.user, name="Script")
+
+    def read(card):
+        api = f"/api/projects/{blind.pk}/suggestions/"
+        addresses = url("card", blind, card.pk), url("table", blind), api, f"{api}{card.pk}/"
+        pages = [other.get(a, HTTP_AUTHORIZATION=f"Bearer {token}") for a in addresses]
+        assert {page.status_code for page in pages} == {200}
+        return "".join(page.text for page in pages)
+
+    assert [card.reason in read(card) for card in (fixed, ranked)] == [False, False]
+    answer(other, blind, fixed, "accept")
+    assert fixed.reason in read(fixed)
 
 
 def test_each_curator_is_told_what_became_of_their_opinion(blind, curator, other):
