@@ -1,4 +1,6 @@
+import html
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -82,6 +84,17 @@ def test_an_edge_that_becomes_redundant_is_offered_for_removal(loaded, curator):
     assert undo(curator, loaded).context["waiting"] == 1
     assert answer(curator, loaded, card, "accept").status_code == 409
     assert answer(curator, loaded, row(loaded, "fovea", "macula"), "accept").context["card"] == card
+
+
+def test_a_redundant_edges_card_leads_to_all_its_like_in_one_table(loaded, curator):
+    layers = [suggestion(f"layer {n}", "is_a", "retina", 0.9) for n in range(3)]
+    publish(loaded, [*layers, *FINDINGS])
+    for n in range(3):
+        answer(curator, loaded, row(loaded, f"layer {n}", "retina"), "accept")
+    card = Suggestion.objects.get(kind="removal", subject="EX:layer_0")
+    link = re.search(r'href="([^"]+)">Decide all', curator.get(url("card", loaded, card.pk)).text)
+    listed = curator.get(html.unescape(link[1])).text
+    assert re.findall(r">remove “(\w+ \w+)", listed) == ["layer 0", "layer 1", "layer 2"]
 
 
 def test_an_edge_stays_when_what_made_it_redundant_is_undone(loaded, curator, signed_in):
