@@ -1,35 +1,30 @@
 """Training the phrase model, and asking it about any triple or phrase."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_safe
 
-from curation import jobs
 from curation.access import authorise
 from curation.forms.phrase_model import BLANK, SLOTS, SimilarForm, TrainingForm, TripleForm
 from curation.models import Job, Project, Role, Training
 from curation.queries import phrase_model, runs
 from curation.services.training import start_training
+from curation.views.jobs import admin_to_post, start_or_cancel
 from curation.views.pages import errors_as_messages, project_page, submitted
 from curation.views.phrase_map import draw_map
 
 
 @require_http_methods(["GET", "POST"])
 def ask(request: HttpRequest, project_id: int) -> HttpResponse:
-    role = Role.ADMIN if request.method == "POST" else Role.VIEWER
-    member = authorise(request.user, project_id, role)
+    member = admin_to_post(request, project_id)
     project = member.project
     # The job comes first: if it has ended, its result is there to be read.
     job, training = runs.latest_job(project, Job.Kind.EMBED), phrase_model.latest(project)
     choices = TrainingForm(submitted(request), initial=training.options if training else None)
-    if "cancel" in request.POST or choices.is_valid():
-        with errors_as_messages(request):
-            if "cancel" not in request.POST:
-                start_training(project=project, **choices.cleaned_data)
-            elif job:
-                jobs.cancel(job)
+    if start_or_cancel(request, job, choices, partial(start_training, project=project)):
         return redirect("phrase-model", project_id)
     form, found = TripleForm(request.GET if request.GET.keys() & set(SLOTS) else None), {}
     if training and form.is_valid():

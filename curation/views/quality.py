@@ -1,19 +1,19 @@
 """How many hidden edges each model brings back."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from curation import jobs
-from curation.access import authorise
 from curation.forms.quality import EvaluationForm
-from curation.models import Evaluation, Job, Role
+from curation.models import Evaluation, Job
 from curation.queries import quality, runs
 from curation.services.quality import start_evaluation
 from curation.views.chart import precision_recall_chart
-from curation.views.pages import errors_as_messages, project_page, submitted
+from curation.views.jobs import admin_to_post, start_or_cancel
+from curation.views.pages import project_page, submitted
 from kbcore.completion.quality import RelationQuality
 from kbcore.settings import Model
 
@@ -27,18 +27,12 @@ MODEL_NAMES: dict[str, str] = {
 
 @require_http_methods(["GET", "POST"])
 def show(request: HttpRequest, project_id: int) -> HttpResponse:
-    role = Role.ADMIN if request.method == "POST" else Role.VIEWER
-    member = authorise(request.user, project_id, role)
+    member = admin_to_post(request, project_id)
     project = member.project
     # The job comes first: if it has ended, its result is there to be read.
     job = runs.latest_job(project, Job.Kind.EVALUATE)
     form = EvaluationForm(project, submitted(request))
-    if form.is_valid():
-        with errors_as_messages(request):
-            if "cancel" not in request.POST:
-                start_evaluation(project=project, concepts=form.cleaned_data["concepts"])
-            elif job:
-                jobs.cancel(job)
+    if start_or_cancel(request, job, form, partial(start_evaluation, project=project)):
         return redirect("quality", project_id)
     evaluation = quality.latest(project)
     return project_page(

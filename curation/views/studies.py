@@ -1,5 +1,6 @@
 """Rating studies: starting one, rating its triples blind, and its results."""
 
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -8,27 +9,22 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_http_methods, require_safe
 
-from curation import jobs
 from curation.access import authorise
 from curation.forms.phrase_model import RatingForm, StudyForm
 from curation.models import Job, Membership, Role, Study
 from curation.queries import phrase_model, runs, studies
 from curation.services.studies import close, rate, start_study
+from curation.views.jobs import admin_to_post, start_or_cancel
 from curation.views.pages import errors_as_messages, number, project_page, submitted
 from kbcore.embedding.ratings import Origin, Quality
 
 
 @require_http_methods(["GET", "POST"])
 def index(request: HttpRequest, project_id: int) -> HttpResponse:
-    member = _admin_to_post(request, project_id)
+    member = admin_to_post(request, project_id)
     project = member.project
     job, form = runs.latest_job(project, Job.Kind.SAMPLE), StudyForm(submitted(request))
-    if "cancel" in request.POST or form.is_valid():
-        with errors_as_messages(request):
-            if "cancel" not in request.POST:
-                start_study(project=project, **form.cleaned_data)
-            elif job:
-                jobs.cancel(job)
+    if start_or_cancel(request, job, form, partial(start_study, project=project)):
         return redirect("studies", project_id)
     return project_page(
         request,
@@ -43,7 +39,7 @@ def index(request: HttpRequest, project_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "POST"])
 def show(request: HttpRequest, project_id: int, study_id: int) -> HttpResponse:
-    member = _admin_to_post(request, project_id)
+    member = admin_to_post(request, project_id)
     study = _study(member, study_id)
     if request.method == "POST":
         close(study=study)
@@ -92,11 +88,6 @@ def export(request: HttpRequest, project_id: int, study_id: int) -> HttpResponse
         name = f"ratings-{study.created_at:%Y-%m-%d}.csv"
         return FileResponse(BytesIO(studies.export(study)), as_attachment=True, filename=name)
     return redirect("study", project_id, study_id)
-
-
-def _admin_to_post(request: HttpRequest, project_id: int) -> Membership:
-    role = Role.ADMIN if request.method == "POST" else Role.VIEWER
-    return authorise(request.user, project_id, role)
 
 
 def _study(member: Membership, study_id: int) -> Study:
