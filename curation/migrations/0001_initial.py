@@ -1570,7 +1570,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="suggestion",
             index=models.Index(
-                fields=["queue", "status", "inferred", "-score", "id"], name="best_first"
+                fields=["queue", "status", "inferred", "-score", "id", "documents"],
+                name="best_first",
             ),
         ),
         migrations.AddIndex(
