@@ -47,6 +47,8 @@ TABLE = {
     "the same, by documents": "status=any&sort=documents&after={middle}",
     "the same, by subject": "status=any&sort=subject&after={middle}",
     "broad filters that share no row": "view=inferred&documents=2&status=any",
+    "three common words that share few rows": "search=w20a+w21a+w22a&status=any",
+    "the five commonest words": "search=w1a+w2a+w3a+w4a+w5a&status=any",
 }
 PAGES = {f"table: {name}": f"table/?{query}" for name, query in TABLE.items()} | {
     "dashboard": "progress/",

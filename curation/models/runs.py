@@ -71,7 +71,11 @@ class Suggestion(Statement, Grounds):
             )
         ]
         indexes = [
-            models.Index(fields=["queue", "status", "inferred", "-score", "id"], name="best_first"),
+            # With `documents`, it answers all of the table's filters but those by concept or word.
+            models.Index(
+                fields=["queue", "status", "inferred", "-score", "id", "documents"],
+                name="best_first",
+            ),
             # The table's sort orders. The queue comes last, so that one walk merges them all.
             models.Index(fields=["-score", "id", "queue", "status"], name="by_score"),
             models.Index(fields=["-documents", "-score", "id", "queue"], name="by_documents"),

@@ -69,7 +69,7 @@ def selected(project: Project, selection: Selection) -> QuerySet[Claim]:
 
 
 def held_back(project: Project, target: str) -> QuerySet[Decision]:
-    """Accepted but in no patch, each with `why`: the target's, and those of ontologies that left."""
+    """Accepted but in no patch, each with `why`: the target's, and any whose ontology left."""
     is_at_home = Q(claim__ontology__in=edited(project))
     has_left = Concat(
         Value("It was accepted for "),

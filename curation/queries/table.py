@@ -1,8 +1,8 @@
 """Suggestions, filtered and sorted, at a cost that doesn't follow the size of the run.
 
-If one filter leaves few rows, its index finds them and they are sorted. If none does, matches are
-common, so a walk along the index of the sort order soon fills a page. Databases can't tell which
-case they are in, so `find` asks first.
+If the filters that one index can test leave few rows, it finds them and they are sorted. If not,
+matches are mostly common, so a walk along the index of the sort order soon fills a page. Databases
+can't tell which case they are in, so `find` asks first.
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,6 +22,7 @@ from kbcore.ontology.model import IS_A
 
 FEW = 3000  # rows that can be sorted at once
 FEW_CONCEPTS = 400
+FEW_AMONG_FILTERS = 1500  # concepts of a word, if other filters may leave few of their rows
 MOST_WORDS = 6
 WAITING, ANY = "waiting", "any"  # beside each Status; waiting is open, from the threshold up
 ORDERS = {
@@ -87,9 +88,10 @@ def find(project: Project, user: User, filters: Filters) -> Found:
     rows = Suggestion.objects.annotate(subject_order=SUBJECT_ORDER).order_by(*ORDERS[filters.sort])
     if not queues:
         return Found(rows.none(), True, 0)
-    words = [_word(project, text) for text in sorted(filters.words, key=len, reverse=True)]
-    rows = rows.filter(_from_floors(queues, filters), _condition(project, user, filters, words))
-    for ids in _shortlists(project, user, filters, words, queues):
+    words = [_word(project, text) for text in filters.words]
+    wanted = _from_floors(queues, filters) & _condition(project, user, filters, words)
+    rows = rows.filter(wanted)
+    for ids in _shortlists(project, user, filters, words, queues, wanted):
         if len(ids[:FEW]) < FEW:
             return Found(rows.filter(pk__in=ids), True, None)
     if "score" in ORDERS[filters.sort][0]:
@@ -129,14 +131,19 @@ def _condition(project: Project, user: User, filters: Filters, words: list[_Word
     if filters.max_score is not None:
         tests.append(LessThanOrEqual(F("score") + 0, filters.max_score))
     if filters.documents:
-        tests.append(GreaterThanOrEqual(F("documents") + 0, filters.documents))
+        tests.append(_has_documents(filters.documents))
     if filters.reviewer:
         tests.append(Q(claim__in=_reviewed(project, user, filters.reviewer)))
     return Q(*tests)
 
 
 def _shortlists(
-    project: Project, user: User, filters: Filters, words: list[_Word], queues: Sequence[Queue]
+    project: Project,
+    user: User,
+    filters: Filters,
+    words: list[_Word],
+    queues: Sequence[Queue],
+    wanted: Q,
 ) -> Iterator[QuerySet[Any] | list[Any]]:
     """Ids that include every match, each list straight from an index."""
     ids = Suggestion.objects.values_list("pk", flat=True)
@@ -146,26 +153,36 @@ def _shortlists(
         ends = queued.filter(subject__in=concepts), queued.filter(object__in=concepts)
         return ends[0].union(ends[1], *more, all=True)
 
-    yield queued.filter(
+    in_range = queued.filter(
         _score_range(queues, filters), status__in=filters.statuses, inferred__in=filters.inferred
     )
+    yield in_range
     if filters.reviewer:
         yield ids.filter(claim__in=_reviewed(project, user, filters.reviewer))
     if filters.concept:
         yield about(_concepts(project, filters))
     if filters.documents:
         yield ids.filter(documents__gte=filters.documents)
-    for word in words:
-        named = ontology.concepts(project).filter(search_text__contains=word.text.casefold())
-        concepts = list(named.values_list("identifier", flat=True)[:FEW_CONCEPTS])
-        if len(concepts) < FEW_CONCEPTS:
+        # Each may be common and both together rare, as with inferred rows that have documents.
+        yield list(in_range.filter(_has_documents(filters.documents))[:FEW])
+    is_alone = len(words) == 1 and not (filters.concept or filters.documents)
+    most = FEW_CONCEPTS if is_alone else FEW_AMONG_FILTERS
+    if named := [(word, list(_named(project, word)[:most])) for word in words]:
+        word, concepts = min(named, key=lambda pair: len(pair[1]))
+        if len(concepts) < most:
             worded = ids.filter(_has_word(word))
-            matches = about(
+            near = about(
                 concepts + word.respelled,
                 worded.filter(queue__in=[q for q in queues if q.kind in PHRASE_KINDS]),
                 worded.filter(claim__project=project),  # its concepts may have left the ontology
             )
-            yield list(matches[:FEW])  # too dear to ask for twice
+            # With all the other filters, and as a list, since it is too dear to ask for twice.
+            yield list(ids.filter(wanted, pk__in=near)[:FEW])
+
+
+def _named(project: Project, word: _Word) -> QuerySet[Any, str]:
+    named = ontology.concepts(project).filter(search_text__contains=word.text.casefold())
+    return named.values_list("identifier", flat=True)
 
 
 def _word(project: Project, text: str) -> _Word:
@@ -176,6 +193,10 @@ def _word(project: Project, text: str) -> _Word:
     near = ontology.concepts(project).filter(rank__in=ranks).values_list("identifier", "label")
     accented = ((id, label) for id, label in near if not (label + text).isascii())
     return _Word(text, [id for id, label in accented if plain(text) in plain(label)])
+
+
+def _has_documents(fewest: int) -> Q:
+    return Q(GreaterThanOrEqual(F("documents") + 0, fewest))
 
 
 def _has_word(word: _Word) -> Q:

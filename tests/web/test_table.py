@@ -88,6 +88,22 @@ def test_any_filters_page_through_just_the_matches_in_order(long, curator, monke
             assert table.page(long, curator.user, filters, None, later.before)[0] == earlier
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [({"view": "inferred"}, {"documents": 1}), ({"max_score": 0.01}, {"search": "lens"})],
+)
+def test_broad_filters_that_share_few_rows_are_counted_without_a_walk(
+    long, curator, monkeypatch, one, other
+):
+    monkeypatch.setattr(table, "FEW", 3)
+    Suggestion.objects.exclude(subject="EX:lens").exclude(object="EX:lens").update(score=0.01)
+    found = [
+        table.find(long, curator.user, table.Filters(status="any", **given))
+        for given in (one, other, one | other)
+    ]
+    assert [each.is_few for each in found] == [False, False, True]
+
+
 @pytest.mark.parametrize("few", [1, 3], ids=["walking", "sorting"])
 def test_search_ignores_accents_and_finds_phrases(project, curator, monkeypatch, few):
     monkeypatch.setattr(table, "FEW", few)
