@@ -26,11 +26,12 @@ test: setup
 test-all: setup-all
 	scripts/with-services $(MAKE) test test-postgres
 
-# The web tests and the browser's main job again, on PostgreSQL with a Redis broker.
+# The web and API tests, the kills and the browser's main job again, on PostgreSQL with a Redis broker.
 test-postgres: setup-all
 	ONTOGRAFT_DATABASE_URL=$${ONTOGRAFT_TEST_DATABASE_URL:?run make test-all} \
 	ONTOGRAFT_BROKER_URL=$${ONTOGRAFT_TEST_BROKER_URL:?run make test-all} \
-	$(PYTEST) -m "not sqlite" tests/browser/test_main_job.py tests/web
+	$(PYTEST) -m "not sqlite" tests/browser/test_main_job.py tests/browser/test_faults.py \
+		tests/api tests/web
 
 lint: setup
 	$(BIN)/ruff check .

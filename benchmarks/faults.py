@@ -3,6 +3,8 @@
 A run learns from decisions about edges, so some are made first, and one undisturbed run gives the
 result to compare with. From then on curators decide only cards that the ranker doesn't learn from.
 Each later run begins with no shards, and must end with just that result.
+
+It uses PostgreSQL and Redis if they are set as in `make test-postgres`.
 """
 
 import gzip
@@ -26,7 +28,7 @@ import psutil
 from benchmarks.faults_curators import IDENTITY, ON_SHOW, PROJECT, Curator, Person
 from benchmarks.faults_project import ADMIN, CURATORS
 from benchmarks.harness import ROOT
-from tests.browser.server import Server, environment, wait_for
+from tests.browser.server import Server, environment, own_database, wait_for
 
 KILLS = 30
 KILLS_PER_RUN = 5  # past the cap on attempts, where the admin has to ask for another try
@@ -44,9 +46,7 @@ def measure(shared: Path) -> dict[str, Any]:
 
 
 def trial(folder: Path, kills: int, documents: list[Path]) -> dict[str, Any]:
-    command = [sys.executable, "-m", "benchmarks.faults_project", *documents]
-    subprocess.run(command, cwd=ROOT, env=environment(folder / "home"), check=True)
-    with _Trial(folder) as site:
+    with own_database() as settings, _Trial(folder, settings, documents) as site:
         site.begin()
         curators = [
             Curator(site.server.address, name, site.query, slice(n, None, len(CURATORS)), SEED + n)
@@ -66,8 +66,11 @@ def trial(folder: Path, kills: int, documents: list[Path]) -> dict[str, Any]:
 
 
 class _Trial:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.server, self.chance = folder, Server(folder), random.Random(SEED)
+    def __init__(self, folder: Path, settings: dict[str, str], documents: list[Path]) -> None:
+        command = [sys.executable, "-m", "benchmarks.faults_project", *documents]
+        subprocess.run(command, cwd=ROOT, env=environment(folder / "home", settings), check=True)
+        self.folder, self.server = folder, Server(folder, settings=settings)
+        self.chance = random.Random(SEED)
         self.shards = self.server.home / "projects/1/shards"
         self.seconds: Counter[str] = Counter()  # that each stage took, undisturbed
         self.kills: list[tuple[str, str]] = []
@@ -163,7 +166,7 @@ class _Trial:
         attempts, started = self._job()[2], time.monotonic()
         if victim == "server":
             self.server.__exit__()  # kills the server with all that it started
-            self.server = Server(self.folder, port=self.server.port)
+            self.server = Server(self.folder, port=self.server.port, settings=self.server.settings)
         else:
             for process in self.server.processes():
                 with suppress(psutil.NoSuchProcess):

@@ -21,7 +21,7 @@ from schemathesis.specs.openapi import checks
 from kbcore import sample
 from tests import loopback
 from tests.api import table
-from tests.browser.server import Server, environment
+from tests.browser.server import Server, environment, own_database
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = int(os.environ.get("ONTOGRAFT_TEST_EXAMPLES", 4))
@@ -38,11 +38,11 @@ MAY_REFUSE = {"leave/", "runs/", "quality/", "phrase-model/"}
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("api")
-    with loopback.serving(lambda *_: (404, {}, b"")) as nowhere:
-        mocks = {"ONTOGRAFT_FOUNDRY_URL": nowhere, "ONTOGRAFT_PUBMED_URL": nowhere}
+    with loopback.serving(lambda *_: (404, {}, b"")) as nowhere, own_database() as database:
+        chosen = database | {"ONTOGRAFT_FOUNDRY_URL": nowhere, "ONTOGRAFT_PUBMED_URL": nowhere}
         command = [sys.executable, "-m", "tests.api.world"]
-        ids = subprocess.check_output(command, cwd=ROOT, env=environment(folder / "home", mocks))
-        with Server(folder, settings=mocks) as server:
+        ids = subprocess.check_output(command, cwd=ROOT, env=environment(folder / "home", chosen))
+        with Server(folder, settings=chosen) as server:
             server.world = json.loads(ids)
             server.headers = {"Authorization": f"Bearer {server.world['token']}"}
             yield server

@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -23,6 +23,17 @@ def environment(home, settings=()):
     return ours | {"ONTOGRAFT_HOME": str(home), "ONTOGRAFT_WORKERS": "1"} | dict(settings)
 
 
+@contextmanager
+def own_database():
+    """Settings for a new database and the broker, if the tests themselves run on PostgreSQL."""
+    if "ONTOGRAFT_DATABASE_URL" not in os.environ:
+        yield {}
+        return
+    with new_database() as url:
+        broker = os.environ.get("ONTOGRAFT_BROKER_URL", "")
+        yield {"ONTOGRAFT_DATABASE_URL": url, "ONTOGRAFT_BROKER_URL": broker}
+
+
 def wait_for(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
@@ -36,12 +47,8 @@ class Server:
 
     def __init__(self, folder, *options, port=0, settings=None, name="log"):
         self.home, self._log = folder / "home", folder / f"{name}.txt"
-        self._held, self.settings = ExitStack(), settings or {}
-        if settings is None and "ONTOGRAFT_DATABASE_URL" in os.environ:
-            self.settings = {
-                "ONTOGRAFT_DATABASE_URL": self._held.enter_context(new_database()),
-                "ONTOGRAFT_BROKER_URL": os.environ.get("ONTOGRAFT_BROKER_URL", ""),
-            }
+        self._held = ExitStack()
+        self.settings = self._held.enter_context(own_database()) if settings is None else settings
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*MANAGE, "serve", "--port", str(port), *options],
