@@ -27,6 +27,12 @@ def index_path(facts: Facts) -> Path:
     return facts.derived / "corpus.sqlite"
 
 
+def open_index(path: Path) -> sqlite3.Connection:
+    # A streamed response may be read by another thread than the one that began it.
+    address = f"{path.resolve().as_uri()}?immutable=1"
+    return sqlite3.connect(address, uri=True, check_same_thread=False)
+
+
 class MinedCorpus:
     """Open one for each request, in a `with`. Pages count from 1; retracted papers are marked."""
 
@@ -34,9 +40,7 @@ class MinedCorpus:
         path = index_path(facts)
         if not path.exists():
             raise InputError("These documents haven't been indexed yet. Start a run.")
-        # A streamed response may be read by another thread than the one that began it.
-        address = f"{path.resolve().as_uri()}?immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        self._database = open_index(path)
 
     def __enter__(self) -> Self:
         return self
