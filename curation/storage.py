@@ -3,6 +3,7 @@
 secret-key, ontograft.sqlite3, broker/
 projects/ID/sources/FOLDER/upload            the file as it was sent
 projects/ID/sources/FOLDER/documents.jsonl   its documents, so that it is parsed only once
+projects/ID/ontology.packed                  its ontologies merged, so that no run parses them
 projects/ID/shards/                          facts, and what was derived from them
 projects/ID/phrase-model/                    the trained vectors
 """
@@ -22,6 +23,8 @@ from curation.models import Project, Source
 from kbcore.corpus.model import Document
 from kbcore.errors import InputError
 from kbcore.files.durable import whole_file
+
+PACKED_ONTOLOGY = "ontology.packed"
 
 
 def prepare_home() -> None:
@@ -71,7 +74,18 @@ def load_documents(source: Source) -> Iterator[Document]:
         yield from map(msgspec.json.Decoder(Document).decode, file)
 
 
+def packed_ontology_path(project: Project) -> Path:
+    return project_folder(project) / PACKED_ONTOLOGY
+
+
+def save_packed_ontology(project: Project, packed: bytes) -> None:
+    with _replacing(packed_ontology_path(project)) as file:
+        file.write(packed)
+
+
 def delete_files(source: Source) -> None:
+    if source.kind == Source.Kind.ONTOLOGY:
+        (_project_folder(source.project_id) / PACKED_ONTOLOGY).unlink(missing_ok=True)
     shutil.rmtree(_source_folder(source), ignore_errors=True)
 
 

@@ -60,11 +60,9 @@ def perform_run(*, job: Job, lease: jobs.Lease) -> None:
 
 
 def load_ontology(project: Project, lease: jobs.Lease) -> Ontology:
-    parts = {source: snapshots.parse(source) for source in ready(project, Source.Kind.ONTOLOGY)}
-    already_read = {source.pk: part for source, part in parts.items()}
-    snapshots.refresh(project=project, lease=lease, already_read=already_read)
+    snapshots.refresh(project=project, lease=lease, already_read={})
     _require_inputs(project)
-    ontology = snapshots.merged(parts)
+    ontology = snapshots.load(project)
     ontology.relations = relations(project) | ontology.relations
     return ontology
 

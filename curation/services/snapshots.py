@@ -1,7 +1,9 @@
 """From a project's ontology files to one merged ontology, and to its rows for browsing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 
 import msgspec
@@ -23,6 +25,7 @@ from curation.queries import word_index
 from curation.queries.sources import ready
 from curation.services import carrying, solr_names
 from kbcore.ontology import model as engine
+from kbcore.ontology import packing
 from kbcore.ontology.model import Ontology
 from kbcore.ontology.relations import expandable
 from kbcore.reading import ReadReport
@@ -41,10 +44,32 @@ def parse(source: Source, report: ReadReport | None = None) -> Ontology:
 def merged(parts: Mapping[Source, Ontology]) -> Ontology:
     from kbcore.ontology.merge import merge
 
-    return merge(
-        [part for source, part in parts.items() if not source.is_reference],
-        [part for source, part in parts.items() if source.is_reference],
-    )
+    edited = [part for source, part in parts.items() if not source.is_reference]
+    references = [part for source, part in parts.items() if source.is_reference]
+    # Merging one alone would only copy it.
+    return edited[0] if len(edited) == len(parts) == 1 else merge(edited, references)
+
+
+def load(project: Project) -> Ontology:
+    """Its ontology files merged. They are read again only if the packed copy won't do."""
+    sources = list(ready(project, Source.Kind.ONTOLOGY))
+    with suppress(FileNotFoundError):
+        packed = storage.packed_ontology_path(project).read_bytes()
+        if ontology := packing.unpack(packed, _origin(sources)):
+            return ontology
+    return _merge_and_keep(project, {source: parse(source) for source in sources})
+
+
+def _merge_and_keep(project: Project, parts: Mapping[Source, Ontology]) -> Ontology:
+    ontology = merged(parts)
+    if parts:
+        storage.save_packed_ontology(project, packing.pack(ontology, _origin(parts)))
+    return ontology
+
+
+def _origin(sources: Iterable[Source]) -> str:
+    """Another release may read the same files another way."""
+    return repr([version("ontograft"), *((one.folder.hex, one.is_reference) for one in sources)])
 
 
 def refresh(*, project: Project, lease: Lease, already_read: Mapping[int, Ontology]) -> None:
@@ -54,7 +79,7 @@ def refresh(*, project: Project, lease: Lease, already_read: Mapping[int, Ontolo
     if made_from != (project.snapshot.made_from if project.snapshot else []):
         lease.progress(INDEXING)
         parts = {source: already_read.get(source.pk) or parse(source) for source in sources}
-        ontology = merged(parts)
+        ontology = _merge_and_keep(project, parts)
         project.snapshot = _write(project, parts, ontology, made_from, lease) if parts else None
         # Before the snapshot is shown, so that a job cut short here is begun again.
         if parts:
@@ -76,9 +101,6 @@ def _write(
     lease: Lease,
 ) -> Snapshot:
     edited = [part for source, part in parts.items() if not source.is_reference]
-    owners = {
-        c.id: part.name for part in edited[::-1] for c in part.concepts.values() if not c.stub
-    }
     snapshot = project.snapshots.create(
         made_from=made_from,
         edited=[part.name for part in edited],
@@ -98,13 +120,27 @@ def _write(
     )
     advance = lease.counter(INDEXING, len(ontology.concepts) + len(ontology.edges))
     ranked = sorted(ontology.concepts.values(), key=lambda concept: len(concept.label))
-    bulk.insert(Concept, _concept_rows(snapshot, ranked, owners), advance)
+    bulk.insert(Concept, _concept_rows(snapshot, ranked, _owners(edited, ontology)), advance)
     bulk.insert(NameWord, _word_rows(snapshot, ranked), lambda _: advance(0))
     axioms = ({"snapshot_id": snapshot.pk, "first": a, "second": b} for a, b in ontology.disjoint)
     bulk.insert(Disjointness, axioms, lambda _: advance(0))
-    edges = ({"snapshot_id": snapshot.pk, **edge._asdict()} for edge in sorted(ontology.edges))
+    edges = (
+        {"snapshot_id": snapshot.pk, "subject": subject, "predicate": predicate, "object": object}
+        for subject, predicate, object in sorted(ontology.edges)
+    )
     bulk.insert(Edge, edges, advance)
     return snapshot
+
+
+def _owners(edited: list[Ontology], ontology: Ontology) -> dict[str, str]:
+    """The first that declares each concept, by its id once merged."""
+    from kbcore.ontology.merge import concept_ids_in
+
+    owners: dict[str, str] = {}
+    for part in reversed(edited):
+        ids = {} if part is edited[0] else concept_ids_in(ontology, part)
+        owners |= {ids.get(id, id): part.name for id, c in part.concepts.items() if not c.stub}
+    return owners
 
 
 def _concept_rows(

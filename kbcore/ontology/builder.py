@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, filterfalse
+from operator import itemgetter
 
 from kbcore.ontology.identifiers import (
     OBO,
@@ -12,7 +13,7 @@ from kbcore.ontology.identifiers import (
     name_in_id,
     to_iri,
 )
-from kbcore.ontology.model import IS_A, Concept, Edge, Ontology, Relation
+from kbcore.ontology.model import IS_A, Concept, Edge, Ontology, Relation, records
 from kbcore.ontology.vocabulary import RELATED
 from kbcore.reading import ReadReport
 
@@ -85,9 +86,18 @@ class Builder:
 
     def _drop_overlong_ids(self) -> None:
         ontology = self.ontology
-        ids = {*ontology.concepts, *ontology.relations}
-        ids.update(chain.from_iterable(self.edges), chain.from_iterable(ontology.disjoint))
-        overlong = {id for id in ids if len(id.encode(errors="replace")) > LONGEST_ID}
+        replaced = [concept for concept in ontology.concepts.values() if concept.replaced_by]
+        ids = chain(
+            ontology.concepts,
+            ontology.relations,
+            chain.from_iterable(chain(self.edges, ontology.disjoint)),
+            (concept.replaced_by for concept in replaced),
+        )
+        long = {id for id in ids if len(id) > LONGEST_ID // 4}  # a character has at most 4 bytes
+        overlong = {id for id in long if len(id.encode(errors="replace")) > LONGEST_ID}
+        for concept in replaced:
+            if concept.replaced_by in overlong:
+                concept.replaced_by = ""
         for id in sorted(overlong):
             self.report.skip(f"{id[:60]}…", f"an id can have {LONGEST_ID} bytes: give a short one")
             ontology.concepts.pop(id, None)
@@ -111,7 +121,7 @@ class Builder:
             elif start != end or (predicate != IS_A and subject == object):
                 kept[start, predicate, end] = None
         self._note(dropped, "Edges of obsolete concepts, left out")
-        return list(map(Edge._make, kept))
+        return list(records(Edge, kept))
 
     def _live_pairs(self, moves: dict[str, str]) -> list[tuple[str, str]]:
         obsolete = self._obsolete()
@@ -120,9 +130,8 @@ class Builder:
 
     def _add_stubs(self) -> None:
         concepts = self.ontology.concepts
-        ends = [id for edge in self.ontology.edges for id in (edge.subject, edge.object)]
-        ends += [id for pair in self.ontology.disjoint for id in pair]
-        stubs = list(dict.fromkeys(id for id in ends if id not in concepts))
+        pairs = chain(map(itemgetter(0, 2), self.ontology.edges), self.ontology.disjoint)
+        stubs = list(dict.fromkeys(filterfalse(concepts.__contains__, chain.from_iterable(pairs))))
         concepts.update((id, Concept(id, id, stub=True, editable=False)) for id in stubs)
         self._note(len(stubs), "Concepts used but never declared, kept as stubs", stubs)
 

@@ -1,7 +1,9 @@
 """An ontology, the same whichever format it was read from."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from itertools import repeat
+from typing import Literal, NamedTuple, TypeVar
 
 IS_A = "is_a"
 
@@ -18,6 +20,14 @@ class Edge(NamedTuple):
     subject: str
     predicate: str
     object: str
+
+
+Record = TypeVar("Record", Synonym, Edge)
+
+
+def records(kind: type[Record], rows: Iterable[tuple[str, str, str]]) -> Iterator[Record]:
+    """Twice as quick as calling the class, which counts when there are millions."""
+    return map(tuple.__new__, repeat(kind), rows)
 
 
 @dataclass(slots=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from kbcore.ontology.merge import merge
+from kbcore.ontology.packing import pack, unpack
 from kbcore.ontology.read import read_ontology
 from kbcore.reading import ReadReport
 
@@ -16,6 +18,9 @@ def read(tmp_path, report):
     def read(content, name="upload", **options):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_ontology(path, report=report, **options)
+        ontology = read_ontology(path, report=report, **options)
+        assert merge([ontology]) == ontology  # so the web app doesn't merge one file alone
+        assert unpack(pack(ontology, name), name) == ontology
+        return ontology
 
     return read

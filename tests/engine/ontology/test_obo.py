@@ -201,3 +201,12 @@ def test_an_overlong_id_is_skipped_with_its_edges(read, report):
     long = "A:" + "é" * 300
     ontology = read(f"[Term]\nid: {long}\nname: long\n\n[Term]\nid: A:1\nis_a: {long}\n")
     assert (list(ontology.concepts), ontology.edges, report.skipped) == (["A:1"], [], 1)
+
+
+def test_an_overlong_id_does_not_come_in_as_a_replacement(read, report):
+    ontology = read(
+        "[Term]\nid: A:1\nis_a: A:2\n\n"
+        f"[Term]\nid: A:2\nis_obsolete: true\nreplaced_by: A:{'𝛼' * 150}\n"
+    )
+    assert (list(ontology.concepts), ontology.edges) == (["A:1", "A:2"], [])
+    assert "600 bytes" in report.skips[0].reason
