@@ -3,9 +3,10 @@
 import json
 import random
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from statistics import median
@@ -28,7 +29,7 @@ class Site:
     """One project on a new server, and the seconds that each stage of the work took."""
 
     def __init__(self, server: Server) -> None:
-        self.memory, self.seconds = Memory(server.process.pid), Counter[str]()
+        self.memory, self.seconds = Memory(server.process.pid), defaultdict[str, float](float)
         self.api = httpx.Client(base_url=f"{server.address}api/", timeout=600, trust_env=False)
         self.api.headers["Authorization"] = f"Bearer {_first_token(server)}"
         project = self.ask("POST", "projects/", json={"name": "Benchmark"})
@@ -65,7 +66,7 @@ class Site:
             card = self.ask("GET", "suggestions/next/")["card"]
         return {
             "first card": card and card["statement"],
-            "seconds to the first card": round(self.seconds.total(), 1),
+            "seconds to the first card": round(sum(self.seconds.values()), 1),
             "seconds by stage": {stage: round(s, 2) for stage, s in self.seconds.items()},
             "peak_mb": self.memory.peak_mb,
         }
@@ -121,13 +122,23 @@ def _queue(shared: Path, task: str, relation: str) -> dict[str, Any]:
             out = Path(scratch, "queue.jsonl")
             out.write_text("".join(json.dumps(row) + "\n" for row in islice(rows, SCORED)))
             result[name] = score(shared, "suggestions", folder, out)
-        # With no new decision, a re-rank would have nothing to learn.
-        card = site.ask("GET", "suggestions/next/", params=edges)["card"]
-        if card:
-            site.ask("POST", f"suggestions/{card['id']}/decision/", json={"verdict": "rejected"})
-        site.seconds.clear()
-        site.run(rerank=True)
-        return result | {"re-rank seconds": round(site.seconds.total(), 1)}
+        _rerank(site, edges)  # only from the second on is there an old run to delete
+        return result | _rerank(site, edges)
+
+
+def _rerank(site: Site, edges: dict[str, str]) -> dict[str, float]:
+    """After a decision, so that there is something to learn, and with the next card open."""
+    if card := site.ask("GET", "suggestions/next/", params=edges)["card"]:
+        site.ask("POST", f"suggestions/{card['id']}/decision/", json={"verdict": "rejected"})
+        site.ask("GET", "suggestions/next/", params=edges)
+    site.seconds.clear()
+    asked_at = datetime.now(UTC)
+    site.run(rerank=True)
+    shown_at = datetime.fromisoformat(site.ask("GET", "overview/")["run"]["published_at"])
+    return {
+        "re-rank seconds": round((shown_at - asked_at).total_seconds(), 1),
+        "re-rank seconds, with clearing up": round(sum(site.seconds.values()), 1),
+    }
 
 
 def measure_million(shared: Path, concepts: int = 10**6) -> dict[str, Any]:
@@ -141,7 +152,7 @@ def measure_million(shared: Path, concepts: int = 10**6) -> dict[str, Any]:
             result = site.first_card(ontology, corpus)
             counts = next(site.rows("sources/"))["counts"]
             some = chance.sample(range(concepts), TIMED)
-            asked = {
+            asked: dict[str, tuple[str, list[dict[str, str]]]] = {
                 "search by name": ("concepts/", [{"q": _name(n)} for n in some]),
                 "search by three letters": ("concepts/", [{"q": _name(n)[:3]} for n in some]),
                 "concept": ("concept/", [{"id": _id(n)} for n in (0, 1, *some)]),

@@ -1,19 +1,22 @@
 """Large writes in short transactions, so that a curator's decision never waits long."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
+import msgspec
 from django.db import connection, models, transaction
 from django.utils import timezone
 
 from curation.models import Hold
+from kbcore.files.sqlite import insert_rows
 
-# While a curator has a card open, and otherwise.
-VALUES_IN_COMPANY, VALUES_ALONE = 1000, 20_000
+# How long a turn should hold SQLite's lock while a curator has a card open, and otherwise.
+SECONDS_IN_COMPANY, SECONDS_ALONE = 0.01, 0.1
+FEWEST_ROWS, MOST_ROWS = 50, 10_000  # in a turn
 ROWS_AT_ONCE = 500
 ROWS_TO_ANALYSE = 2000
 LONGEST_GAP_SECONDS = 0.05
@@ -37,23 +40,29 @@ def insert(
     rows = iter(rows)
     if (first := next(rows, None)) is None:
         return
-    is_json = {name: isinstance(model._meta.get_field(name), models.JSONField) for name in first}
-    as_json = partial(connection.ops.adapt_json_value, encoder=None)
-    values = (
-        [as_json(row[name]) if encode else row[name] for name, encode in is_json.items()]
-        for row in chain([first], rows)
-    )
-    turns, count = _Turns(), 0
-    while batch := list(islice(values, turns.values // len(first))):
-        with turns.take():
-            write(model, list(first), batch)
-        count += len(batch)
-        progress(len(batch))
+    columns, count = list(first), 0
+    values = _values(model, columns, chain([first], rows))
+    with _taking_turns() as turns:
+        while batch := list(islice(values, turns.rows)):
+            with turns.take():
+                write(model, columns, batch)
+            count += len(batch)
+            progress(len(batch))
     if count >= ROWS_TO_ANALYSE:
         analyse(model)
 
 
-def write(model: type[models.Model], columns: list[str], rows: list[list[Any]]) -> None:
+def _values(
+    model: type[models.Model], columns: list[str], rows: Iterable[dict[str, Any]]
+) -> Iterator[Sequence[Any]]:
+    as_json = [c for c in columns if isinstance(model._meta.get_field(c), models.JSONField)]
+    pick, encode = itemgetter(*columns), msgspec.json.Encoder().encode
+    if not as_json:
+        return map(pick, rows)
+    return (pick(row | {name: encode(row[name]).decode() for name in as_json}) for row in rows)
+
+
+def write(model: type[models.Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
     """The database's quickest way, for values that are ready for its driver."""
     quote = connection.ops.quote_name
     table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
@@ -63,8 +72,7 @@ def write(model: type[models.Model], columns: list[str], rows: list[list[Any]]) 
                 for row in rows:
                     copy.write_row(row)
         else:
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", rows)
+            insert_rows(connection.connection, table, rows)
 
 
 def analyse(model: type[models.Model]) -> None:
@@ -75,10 +83,18 @@ def analyse(model: type[models.Model]) -> None:
 
 
 def delete(rows: models.QuerySet[Any]) -> None:
-    turns = _Turns()
-    while batch := list(rows.values_list("pk", flat=True)[:ROWS_AT_ONCE]):
-        with turns.take():
-            rows.model.objects.filter(pk__in=batch).delete()
+    """Up to `ROWS_AT_ONCE` go in one step, so that none goes which has just ceased to match."""
+    listed = rows.order_by().values_list("pk", flat=True)
+    with _taking_turns() as turns:
+        # In the order of writing, in which a batch lies on the fewest pages.
+        while len(ids := sorted(listed.iterator())) > ROWS_AT_ONCE:
+            rest = iter(ids)
+            while batch := list(islice(rest, turns.rows)):
+                with turns.take():
+                    rows.model.objects.filter(pk__in=batch).delete()
+        if ids:
+            with turns.take():
+                rows.delete()
 
 
 def empty_log() -> None:
@@ -98,10 +114,7 @@ class _Turns:
 
     def __init__(self) -> None:
         self._free_until = 0.0
-        self.values = VALUES_IN_COMPANY  # to write in the next turn
-        if connection.vendor == "sqlite":
-            with connection.cursor() as cursor:  # the default 2 MB can't hold a large index
-                cursor.execute("PRAGMA cache_size = -128000")
+        self.rows = FEWEST_ROWS  # to write in the next turn
 
     @contextmanager
     def take(self) -> Iterator[None]:
@@ -109,9 +122,27 @@ class _Turns:
         with transaction.atomic():
             started = time.monotonic()
             yield
-        ended = time.monotonic()
-        in_company = Hold.objects.filter(until__gt=timezone.now()).exists()
-        self.values = VALUES_IN_COMPANY if in_company else VALUES_ALONE
-        if connection.vendor == "sqlite":
-            gap = (ended - started) * (1 if in_company else 1 / 4)
-            self._free_until = ended + min(gap, LONGEST_GAP_SECONDS)
+            held = time.monotonic() - started
+        ended, is_sqlite = time.monotonic(), connection.vendor == "sqlite"
+        in_company = is_sqlite and Hold.objects.filter(until__gt=timezone.now()).exists()
+        fitting = self.rows * (SECONDS_IN_COMPANY if in_company else SECONDS_ALONE) / held
+        self.rows = max(FEWEST_ROWS, min(int(fitting), 2 * self.rows, MOST_ROWS))
+        if is_sqlite:
+            self._free_until = ended + min(held * (1 if in_company else 1 / 4), LONGEST_GAP_SECONDS)
+
+
+@contextmanager
+def _taking_turns() -> Iterator[_Turns]:
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield _Turns()
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size = -128000")  # the default 2 MB can't hold a large index
+        # No turn waits for the disk. The log is kept in order, so the first ordinary transaction
+        # afterwards, such as the one that puts the rows on show, makes them all durable.
+        (usual,) = cursor.execute("PRAGMA synchronous").fetchone()
+        cursor.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield _Turns()
+        finally:
+            cursor.execute(f"PRAGMA synchronous = {usual}")

@@ -47,6 +47,8 @@ def publish(*, run: Run, completion: results.Completion, ontology: Ontology, lea
         Queue.objects.filter(run=project.run_id or 0, kind__in=kept).update(run=run)
         project.run = run
         project.save(update_fields=["run"])
+    # Last, since it takes as long as the writing. The draft's project still has the run before.
+    discard_earlier_runs(draft.project, run)
 
 
 def publish_kind(*, run: Run, found: KindQueue, lease: Lease) -> None:
@@ -54,6 +56,7 @@ def publish_kind(*, run: Run, found: KindQueue, lease: Lease) -> None:
 
     `run` is a new one to write them in. It goes on show only if the project has none yet.
     """
+    discard_earlier_runs(Project.objects.get(pk=run.project_id), run)
     draft = _Draft(run, Ontology(""), lease, [found], Q(kind=found.kind))
     draft.catch_up()
     with lease.publishing():
@@ -84,7 +87,6 @@ class _Draft:
         self.advance = lease.counter(SAVING, sum(len(queue.suggestions) for queue in found))
         self.advance(0)
         self.project = Project.objects.get(pk=run.project_id)
-        discard_earlier_runs(self.project, run)
         self.claims = self.project.claims.filter(scope)
         self.known = {claim.key: claim for claim in self.claims}
         self.last_claim = max((claim.pk for claim in self.known.values()), default=0)

@@ -87,3 +87,11 @@ def test_one_kind_is_replaced_and_the_rest_stay(queued, curator):
     }
     assert shown(undo(curator, queued)) == "yellow spot sits in retina"
     assert counters_hold(queued)
+
+
+def test_the_run_on_show_and_the_one_before_stay_and_older_ones_go(queued):
+    for _ in range(3):
+        before = queued.run_id
+        publish(queued, SUGGESTIONS)
+        kept = Suggestion.objects.values_list("queue__run", flat=True)
+        assert set(queued.runs.values_list("pk", flat=True)) == set(kept) == {before, queued.run_id}
