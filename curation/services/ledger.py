@@ -53,12 +53,13 @@ def record(
     _require_open(project, step, claim, card, shown, is_overruling)
 
     is_final = is_overruling or not project.second_opinions
-    if verdict == Verdict.ACCEPTED and not is_final:  # either curator's strike counts
+    if verdict == Verdict.ACCEPTED:  # either curator's strike counts
         struck = {*struck, *((p["document"], p["start"]) for d in given for p in d.struck)}
     seen, taken_out = _without(card, struck)
-    # One that is held back is no longer known to fit.
+    # One that is held back is no longer known to fit, nor are sources with more struck.
     fits = (
         claim.status == Status.ACCEPTED
+        and card.kind != Kind.SOURCE
         and not hasattr(claim.decision, "conflict")
         and claim.ontology in patches.edited(project)
     )

@@ -154,3 +154,12 @@ def test_sources_that_are_all_retracted_are_held_back(loaded, admin):
     record = '{"id": "PMID:1", "text": "It is so.", "retracted": true}\n'
     upload(admin, loaded, "documents", later=record)
     assert (exported(admin, loaded), held_back(admin, loaded)) == ([], [accepted])
+
+
+def test_an_overruling_accept_cannot_strike_the_last_source(loaded, admin, curator):
+    publish(loaded, [])
+    quotes = [passage("It is so.", document=f"PMID:{n}") for n in (1, 2)]
+    sourced = card(loaded, "source", "EX:retina", "part_of", "EX:eye", evidence=quotes)
+    first = decide(curator, loaded, sourced, struck=[("PMID:1", 0)])
+    with pytest.raises(RefusedError, match="No passage is left"):
+        decide(admin, loaded, sourced, struck=[("PMID:2", 0)], overrules=first.pk)
