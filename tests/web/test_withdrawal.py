@@ -94,7 +94,8 @@ def test_no_file_keeps_a_removed_sources_text_and_a_rerank_still_works(
     rerank()
     remove("whole")
     files = {path for path in storage.project_folder(project).rglob("*") if path.is_file()}
-    assert files == {storage.upload_path(project.sources.get())}
+    ontology = project.sources.get()
+    assert files == {storage.upload_path(ontology), storage.packed_ontology_path(project)}
 
 
 def test_an_undo_during_a_withdrawal_keeps_no_copy_of_the_passage(loaded, admin, monkeypatch):
