@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from benchmarks.harness import TASKS, score
-from kbcore.cluster.runner import HERE
+from kbcore.cluster.runner import IN_TURN
 from kbcore.completion.completer import Completer
+from kbcore.completion.factors import one_blas_thread
 from kbcore.completion.parts import Parts
 from kbcore.completion.review import learn_from_review
 from kbcore.completion.shortlist import Shortlist, draw_up
@@ -36,12 +37,12 @@ class Task(NamedTuple):
 def opened(shared: Path, name: str) -> Iterator[Task]:
     folder = shared / "data" / "tasks" / name
     ontology, settings = read_ontology(folder / "ontology.obo.gz"), RunSettings((TASKS[name],))
-    with TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch, one_blas_thread():
         documents = read_corpus(folder / "corpus.jsonl.gz")
         facts = mine(
             ontology, documents, folder=Path(scratch), settings=settings, backends=Backends()
         )
-        completer = Completer(facts, ontology, settings, HERE)
+        completer = Completer(facts, ontology, settings, IN_TURN)
         yield Task(folder, completer, completer.parts(TASKS[name]))
 
 
@@ -54,7 +55,7 @@ def measure_ablation(shared: Path) -> dict[str, dict[str, int]]:
             for signal in Signal:
                 model = UniversalModel(parts, completer.settings, [signal])
                 gate = completer.gate(parts.aim, {})
-                variants[f"without {signal}"] = draw_up(parts, model, gate, 1000)
+                variants[f"without {signal}"] = draw_up(parts, signal, model, gate, 1000)
             results[name] = {what: _exact(shared, task, s) for what, s in variants.items()}
     return results
 

@@ -20,7 +20,7 @@ from kbcore.annotation.annotator import Annotator
 from kbcore.corpus.model import Document
 from kbcore.corpus.read import read_corpus
 from kbcore.extraction.shards import split
-from kbcore.extraction.store import store_shard
+from kbcore.extraction.store import name_shard, store_shard
 from kbcore.ontology.read import read_ontology
 
 PEER_SHARE = 5  # spaCy reads every fifth document, which is enough for its rate
@@ -35,10 +35,11 @@ def measure(shared: Path) -> dict[str, float]:
     documents = list(read_corpus(folder / "corpus.jsonl.gz"))
     annotator = Annotator(ontology)
     with TemporaryDirectory() as scratch:
-        store_shard(annotator, Path(scratch), [Document("", "", "Glaucoma causes blindness.")])
+        warm_up = name_shard(annotator, [Document("", "", "Glaucoma causes blindness.")])
+        store_shard(annotator, Path(scratch), warm_up)
         started = time.process_time()
         for shard in split(documents):
-            store_shard(annotator, Path(scratch), shard)
+            store_shard(annotator, Path(scratch), name_shard(annotator, shard))
         ours = _words(documents) / (time.process_time() - started)
         million = documents[: bisect(list(accumulate(_words([d]) for d in documents)), 10**6) + 1]
         corpus = write_corpus(Path(scratch, "million.jsonl"), million)

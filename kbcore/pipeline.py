@@ -12,6 +12,7 @@ from kbcore.annotation.annotator import Annotator
 from kbcore.cluster.runner import Runner
 from kbcore.completion.completer import Completer
 from kbcore.completion.evaluation import evaluate_relation
+from kbcore.completion.factors import one_blas_thread
 from kbcore.completion.one_concept import busiest_subject, run_one_concept
 from kbcore.completion.plan import plan_run
 from kbcore.completion.quality import Evaluation
@@ -22,7 +23,7 @@ from kbcore.discovery.indexing import index_corpus
 from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
 from kbcore.extraction.shards import split
-from kbcore.extraction.store import store_shard
+from kbcore.extraction.store import NamedShard, is_whole, name_shard, store_shard
 from kbcore.ontology.model import Edge, Ontology
 from kbcore.progress import Progress, Stage, silent
 from kbcore.settings import ONE_MACHINE, Backends, RunSettings
@@ -50,17 +51,30 @@ def mine(
     progress(Stage.DICTIONARY, 1, 1)
     folder.mkdir(parents=True, exist_ok=True)
     names, done = [], 0
-    progress(Stage.FACTS, 0, None)
-    store = partial(store_shard, annotator, folder)
-    for shard in Runner(backends, folder).map_text(store, split(documents)):
-        names.append(shard.name)
-        done += shard.documents
+
+    def count(documents: int) -> None:
+        nonlocal done
+        done += documents
         progress(Stage.FACTS, done, None)
+
+    def unmined() -> Iterator[NamedShard]:
+        for shard in map(partial(name_shard, annotator), split(documents)):
+            names.append(shard.name)
+            if is_whole(folder / shard.name):
+                count(len(shard.documents))
+            else:
+                yield shard
+
+    count(0)
+    store = partial(store_shard, annotator, folder)
+    for stored in Runner(backends, folder).map_text(store, unmined()):
+        count(stored)
     if not names:
         raise InputError("There are no documents to read. Add some, then run again.")
     return Facts(folder, tuple(names))
 
 
+@one_blas_thread()
 def complete(
     facts: Facts,
     ontology: Ontology,
@@ -95,6 +109,7 @@ def complete(
     return Completion(queues, phrases, skipped, facts.counts(), discovery)
 
 
+@one_blas_thread()
 def evaluate(
     facts: Facts,
     ontology: Ontology,

@@ -6,6 +6,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
@@ -22,6 +23,7 @@ from kbcore.ontology.model import Ontology
 from kbcore.ontology.read import read_ontology
 from kbcore.progress import Stage
 from kbcore.reading import ReadReport
+from kbcore.settings import Backends
 
 
 class EngineCommand(BaseCommand):
@@ -112,6 +114,10 @@ def add_workers(parser: ArgumentParser) -> None:
         metavar="N",
         help="processes that read documents; default: one per core",
     )
+
+
+def backends(options: Mapping[str, Any]) -> Backends:
+    return replace(settings.BACKENDS, workers=options["workers"])
 
 
 def add_stop_names(parser: ArgumentParser) -> None:

@@ -3,13 +3,11 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings as django_settings
 from django.core.management.base import CommandError
 
 from curation.management.engine import (
@@ -18,6 +16,7 @@ from curation.management.engine import (
     add_output,
     add_stop_names,
     add_workers,
+    backends,
     positive_number,
 )
 from kbcore.ontology.model import Ontology
@@ -115,7 +114,7 @@ def mined(
             command.read_documents(options["corpus"]),
             folder=Path(folder),
             settings=settings,
-            backends=replace(django_settings.BACKENDS, workers=options["workers"]),
+            backends=backends(options),
             progress=command.show_progress,
         )
         command.say(", ".join(f"{n:,} {what}" for what, n in facts.counts().items() if n))

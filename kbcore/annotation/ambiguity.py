@@ -1,12 +1,12 @@
 """Choosing among matches that overlap, and among concepts that share a name."""
 
-import numba
 import numpy as np
 
 from kbcore.annotation.hierarchy import Hierarchy
 from kbcore.annotation.listing import SCOPES
 from kbcore.annotation.matches import Matches, group_starts, pair_keys
 from kbcore.arrays import Flags, Ints, expand_ranges
+from kbcore.compiled import compiled
 
 DEEP = 3
 SURE = 0.7
@@ -97,7 +97,7 @@ def longest(matches: Matches) -> Matches:
     return matches.take(np.sort(order[_claim(first, stop, stop.max(initial=0))]))
 
 
-@numba.njit(cache=True)
+@compiled
 def _claim(first: Ints, stop: Ints, tokens: int) -> Flags:
     holder = np.full(tokens, -1)
     won = np.zeros(len(first), np.bool_)

@@ -34,15 +34,21 @@ class Regrouped:
         return pl.concat([empty, *found]).sort("place").drop("place")
 
 
-def regroup(
-    runner: Runner, facts: Facts, rows: Callable[[Facts], pl.DataFrame], key: pl.Expr, folder: Path
-) -> Regrouped:
-    """`rows` reads a batch of shards. A row's part is its key, a number, modulo the parts.
-
-    How it is cut depends on the corpus alone, so that a result never depends on the cluster.
-    """
+def count_parts(facts: Facts) -> int:
+    """It depends on the corpus alone, so that a result never depends on the cluster."""
     counts = facts.counts()
-    parts = max(counts["facts"], counts["triples"]) // FACTS_PER_PART + 1
+    return max(counts["facts"], counts["triples"]) // FACTS_PER_PART + 1
+
+
+def regroup(
+    runner: Runner,
+    facts: Facts,
+    rows: Callable[[Facts], pl.DataFrame],
+    key: pl.Expr,
+    parts: int,
+    folder: Path,
+) -> Regrouped:
+    """`rows` reads a batch of shards. A row's part is its key, a number, modulo the parts."""
     done = folder / "done"
     if not done.exists():
         shutil.rmtree(folder, ignore_errors=True)

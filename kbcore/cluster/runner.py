@@ -3,17 +3,19 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import chain, islice
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, TypeVar
 
 from kbcore.cluster.spark import Spark
-from kbcore.settings import ONE_MACHINE, Backends
+from kbcore.settings import Backends
 
-# Starting workers takes about as long as reading this many shards.
+# Starting workers takes about as long as mining this many shards.
 FEWEST_FOR_POOL = 8
+# Each holds a part in memory, and more would mostly wait for Python's lock.
+MOST_THREADS = 4
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -30,35 +32,55 @@ class Runner:
         self.spark = Spark(backends.spark_master, shared) if backends.spark_master else None
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """For work on tables, which Polars spreads over this machine's cores by itself."""
-        return self.spark.map(work, items) if self.spark else map(work, items)
+        """For work on tables, which mostly leaves Python's lock free."""
+        if self.spark:
+            return self.spark.map(work, items)
+        return _in_threads(work, items, min(self._workers, MOST_THREADS))
 
-    def map_text(self, work: Callable[[Item], Result], shards: Iterable[Item]) -> Iterator[Result]:
-        """For work that needs a process per core."""
+    def map_text(
+        self, work: Callable[[Item], Result], shards: Iterable[Item], fewest: int = FEWEST_FOR_POOL
+    ) -> Iterator[Result]:
+        """For work that needs a process per core, if there are at least so many shards."""
         if self.spark:
             return self.spark.map(work, shards)
-        return _in_pool(work, iter(shards), self._workers)
+        return _in_pool(work, iter(shards), self._workers, fewest)
 
 
-HERE = Runner(ONE_MACHINE)
+IN_TURN = Runner(Backends(workers=1))
+
+
+def _in_threads(
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Result]:
+    if threads == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        yield from _in_order(pool, work, items, threads)
 
 
 def _in_pool(
-    work: Callable[[Item], Result], items: Iterator[Item], workers: int
+    work: Callable[[Item], Result], items: Iterator[Item], workers: int, fewest: int
 ) -> Iterator[Result]:
-    first = list(islice(items, FEWEST_FOR_POOL))
-    if workers == 1 or len(first) < FEWEST_FOR_POOL:
+    first = list(islice(items, fewest))
+    if workers == 1 or len(first) < fewest:
         yield from map(work, chain(first, items))
         return
     # Forking would copy the locks of Polars' and the caller's threads.
     with ProcessPoolExecutor(workers, get_context("spawn"), _remember, (work,)) as pool:
-        running: deque[Future[Result]] = deque()
-        for item in chain(first, items):
-            running.append(pool.submit(_run, item))
-            if len(running) > 2 * workers:
-                yield running.popleft().result()
-        while running:
+        yield from _in_order(pool, _run, chain(first, items), 2 * workers)
+
+
+def _in_order(
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    running: deque[Future[Result]] = deque()
+    for item in items:
+        running.append(pool.submit(work, item))
+        if len(running) > ahead:
             yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
 
 
 def _remember(work: Callable[[Any], Any]) -> None:

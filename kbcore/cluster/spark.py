@@ -177,7 +177,8 @@ class Spark:
             if not sees_folder:
                 raise ServiceError(
                     f"Spark's executors can't see {self._shared}. Put the data folder, or a "
-                    "command's --cache, on storage that every machine mounts at the same path."
+                    "command's --cache or TMPDIR, on storage that every machine mounts at the "
+                    "same path."
                 )
 
     def _run(self, job: Callable[[], Result], session: "SparkSession") -> Result:

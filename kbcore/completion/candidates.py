@@ -15,7 +15,7 @@ from kbcore.extraction.facts import Facts, Link
 
 BY_ROLE = ("", "_strength", "_stand_in", "_modifier", "_start", "_end")
 SAME_SENTENCE = ("subject", "object", "document", "passage_end")
-STANDING = ("in_heading", "mentions", "first", "last", "share", "rivals", "spread")
+STANDING = ("in_heading", "mentions", "first", "last", "share", "rivals")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,10 @@ class Candidates:
 
     @classmethod
     def of(cls, passages: pl.DataFrame) -> "Candidates":
-        passages = passages.sort("subject", "object", "document", maintain_order=True)
+        return cls.in_order(passages.sort("subject", "object", "document", maintain_order=True))
+
+    @classmethod
+    def in_order(cls, passages: pl.DataFrame) -> "Candidates":
         pair = pl.struct("subject", "object").rle_id().cast(pl.Int32)
         passages = passages.with_columns(pair=pair)
         pairs = passages.select("subject", "object").filter(passages["pair"].diff().ne_missing(0))
@@ -69,7 +72,7 @@ def find_passages(text: MinedText, kinds: Kinds, batch: Facts) -> pl.DataFrame:
     position = pl.col("start") / (pl.col("start").max().over("document") + 1)
     mentions = text.mentions().with_columns(position=position)
     for role, members in (("subject", kinds.subjects), ("object", kinds.objects)):
-        standing = _standing(mentions.filter(is_member(members, "concept")), text.survey.spread)
+        standing = _standing(mentions.filter(is_member(members, "concept")))
         names = {name: f"{role}_{name}" for name in STANDING}
         passages = passages.join(
             standing.rename(names | {"concept": role}),
@@ -82,7 +85,7 @@ def find_passages(text: MinedText, kinds: Kinds, batch: Facts) -> pl.DataFrame:
     return passages
 
 
-def _standing(mentions: pl.DataFrame, spread: Ints) -> pl.DataFrame:
+def _standing(mentions: pl.DataFrame) -> pl.DataFrame:
     """Of each concept in each document, among the concepts of its kind."""
     count = pl.col("mentions")
     return (
@@ -97,7 +100,6 @@ def _standing(mentions: pl.DataFrame, spread: Ints) -> pl.DataFrame:
             count.log(),
             share=count / count.max().over("document"),
             rivals=pl.len().over("document").log(),
-            spread=pl.lit(pl.Series(spread)).gather(pl.col("concept")).log(),
         )
         .cast(dict.fromkeys(STANDING, pl.Float32))
     )

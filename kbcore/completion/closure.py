@@ -4,8 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from kbcore.arrays import Ints
+from kbcore.compiled import compiled
 from kbcore.files import limits
-from kbcore.text.compiled import compiled
 
 
 def closure(steps: csr_array) -> csr_array:

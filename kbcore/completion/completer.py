@@ -3,14 +3,16 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
 
 from kbcore.arrays import Flags
+from kbcore.cluster.regroup import count_parts
 from kbcore.cluster.runner import Runner
 from kbcore.completion.gate import Gate, Verdicts
 from kbcore.completion.groth import GrothModel
@@ -23,11 +25,13 @@ from kbcore.completion.results import PredictedPhrase, Queue, Suggestion
 from kbcore.completion.review import Reviewed, learn_from_review
 from kbcore.completion.scores import Scorer, score_cooccurrence
 from kbcore.completion.shortlist import Shortlist, draw_up
+from kbcore.completion.stretch import gather
 from kbcore.completion.structure import Structure
 from kbcore.completion.target import Aim, aim_at
-from kbcore.completion.text import MinedText, Survey, survey
+from kbcore.completion.text import MinedText, Survey, joined, survey
 from kbcore.completion.threshold import best_threshold
 from kbcore.completion.universal import UniversalModel
+from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
 from kbcore.ontology.model import Edge, Ontology
 from kbcore.settings import Model, RunSettings
@@ -59,14 +63,35 @@ class Completer:
     ) -> None:
         self.settings, self.runner = settings, runner
         self.structure = structure = Structure(ontology)
-        self.memo = Memo(scratch or _memo_folder(facts, ontology, settings))
-        surveyed = self.memo.remember("survey", Survey, lambda: survey(facts, structure, runner))
-        self.text = MinedText(facts, structure, surveyed)
+        settled = facts if scratch else facts.settled
+        named = _memo_name(ontology, settings)
+        self.memo = Memo(scratch or _only_folder(facts.derived / named))
+        # Outlasts the adding of a few documents.
+        self.lasting = Memo(scratch or _only_folder(settled.derived / named))
+        surveyed = self.lasting.remember(
+            "survey", Survey, partial(survey, settled, structure, runner)
+        )
+        self.text = self.settled = MinedText(settled, structure, surveyed)
+        if settled != facts:
+            recent = partial(survey, facts.after(settled), structure, runner)
+            surveyed = joined(surveyed, self.memo.remember("recent survey", Survey, recent))
+            self.text = MinedText(facts, structure, surveyed)
+        if not surveyed.spread.any():
+            raise InputError(
+                "The documents mention none of the ontology's concepts. Check that they are "
+                "about its subject, in English, and that its concepts have names."
+            )
 
     def parts(self, predicate: str) -> Parts:
         definition = next((d for d in self.settings.definitions if d.id == predicate), None)
         aim = aim_at(self.text, predicate, definition, self.settings.seed)
-        parts = Parts(aim, self.runner, self.memo, self.settings.seed)
+        # Only the default model can score documents that it wasn't fitted to.
+        can_grow = self.text is not self.settled and self.settings.model == Model.UNIVERSAL
+        parts = self._grown_parts(aim) if can_grow else None
+        if not parts or parts.has_outgrown_settled:
+            memo = self.memo.of(predicate)
+            whole = gather(aim, count_parts(self.text.facts), self.runner, memo)
+            parts = Parts(aim, memo, whole, None, self.runner, self.settings.seed)
         parts.require_evidence(is_defined=bool(definition))
         return parts
 
@@ -76,10 +101,12 @@ class Completer:
     def shortlist(self, parts: Parts, model: Model) -> Shortlist:
         # Longer than a short queue, so that there is something for decisions to move up.
         most = max(self.settings.top, RunSettings.top)
-        return self.memo.remember(
-            f"{most} best of {parts.aim.predicate} by {model}",
+        return parts.memo.remember(
+            f"{most} best by {model}",
             Shortlist,
-            lambda: draw_up(parts, self._scorer(parts, model), self.gate(parts.aim, {}), most),
+            lambda: draw_up(
+                parts, model, self._scorer(parts, model), self.gate(parts.aim, {}), most
+            ),
         )
 
     def queue(self, parts: Parts, shortlist: Shortlist, verdicts: Mapping[Edge, bool]) -> Queue:
@@ -102,7 +129,7 @@ class Completer:
             curve=[
                 point._replace(threshold=rescaled(point.threshold)) for point in shortlist.curve
             ],
-            examples=parts.census.examples,
+            examples=parts.settled.census.examples,
             score_meaning=self._meaning(parts, review),
         )
 
@@ -122,6 +149,18 @@ class Completer:
         structure, focus = self.structure, self.settings.focus
         return structure.under(structure.number[c] for c in focus) if focus else structure.live
 
+    def _grown_parts(self, aim: Aim) -> Parts:
+        memo, count = self.memo.of(aim.predicate), count_parts(self.settled.facts)
+        added = self.text.within(self.text.facts.after(self.settled.facts))
+        settled, recent = (
+            gather(replace(aim, text=text), count, self.runner, kept)
+            for text, kept in [
+                (self.settled, self.lasting.of(aim.predicate)),
+                (added, memo.of("recent")),
+            ]
+        )
+        return Parts(aim, memo, settled, recent, self.runner, self.settings.seed)
+
     def _scorer(self, parts: Parts, model: Model) -> Scorer:
         if model == Model.UNIVERSAL:
             return UniversalModel(parts, self.settings)
@@ -133,10 +172,8 @@ class Completer:
 
     def _inferred(self, parts: Parts, gate: Gate, review: Reviewed) -> list[Suggestion]:
         aim, ids = parts.aim, self.structure.ids
-        subjects, objects, scores = self.memo.remember(
-            f"inferred for {aim.predicate}",
-            Inferred,
-            lambda: infer_edges(parts, self.settings.seed),
+        subjects, objects, scores = parts.memo.remember(
+            "inferred", Inferred, partial(infer_edges, parts)
         )
         scores = review.rescale(scores)
         rows = gate.best_first(subjects, objects, scores, min(self.settings.top, MOST_INFERRED))
@@ -155,14 +192,17 @@ class Completer:
         return MEANINGS[self.settings.model]
 
 
-def _memo_folder(facts: Facts, ontology: Ontology, settings: RunSettings) -> Path:
-    """Named for all that its contents depend on. It takes the place of any other."""
+def _memo_name(ontology: Ontology, settings: RunSettings) -> str:
+    """Tells all that a memo depends on, besides the corpus."""
     concepts = [(c.id, c.label, c.obsolete, c.editable) for c in ontology.concepts.values()]
     settings = replace(settings, relations=(), top=0, kinds=(), index_corpus=False)
-    edges = list(map(tuple, ontology.edges))
-    inputs = repr((version("ontograft"), settings, concepts, ontology.relations, edges))
-    folder = facts.derived / f"model-{hashlib.sha256(inputs.encode()).hexdigest()[:32]}"
-    for other in set(facts.derived.glob("model-*")) - {folder}:
-        with TemporaryDirectory(dir=facts.derived) as doomed:  # never left half there
+    inputs = (version("ontograft"), settings, concepts, ontology.relations, ontology.edges)
+    return f"model-{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]}"
+
+
+def _only_folder(folder: Path) -> Path:
+    """It takes the place of any other."""
+    for other in set(folder.parent.glob("model-*")) - {folder}:
+        with TemporaryDirectory(dir=folder.parent) as doomed:  # never left half there
             other.rename(Path(doomed, other.name))
     return folder

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from kbcore.arrays import Floats, Ints
-from kbcore.cluster.runner import HERE, Runner
+from kbcore.cluster.runner import IN_TURN, Runner
 from kbcore.completion.candidates import Candidates
-from kbcore.completion.highlights import within
+from kbcore.completion.highlights import Mark, within
 from kbcore.completion.results import Evidence, Highlight
 from kbcore.extraction.facts import DOCUMENTS_PER_SHARD, SHARDS_PER_BATCH, Facts, Link
 from kbcore.ontology.model import IS_A
@@ -66,7 +66,7 @@ def shown_passages(chosen: pl.DataFrame) -> pl.DataFrame:
 
 
 def quote_passages(
-    facts: Facts, passages: pl.DataFrame, runner: Runner = HERE
+    facts: Facts, passages: pl.DataFrame, runner: Runner = IN_TURN
 ) -> dict[int, tuple[Evidence, ...]]:
     """Only the shards that hold the passages are read, and a few at a time."""
     shown = shown_passages(passages).with_row_index("row")
@@ -100,9 +100,9 @@ def _quote_batch(batch: tuple[Facts, pl.DataFrame]) -> list[tuple[int, Evidence]
     for row, _, document, negated, hedged, start, end, *marks in shown.iter_rows():
         id_, title, url, whole = sources[document]
         body = len(title) + len(BREAK)
-        marked = [Highlight(marks[0], marks[1], "subject"), Highlight(marks[2], marks[3], "object")]
+        marked: list[Mark] = [(marks[0], marks[1], "subject"), (marks[2], marks[3], "object")]
         if marks[5] - marks[4] <= LONGEST_LINK and (words := WORDS.search(whole, *marks[4:6])):
-            marked.append(Highlight(words.start(), words.end(), "link"))
+            marked.append((words.start(), words.end(), "link"))
         evidence = Evidence(
             document=id_,
             title=title,
@@ -120,5 +120,7 @@ def _quote_batch(batch: tuple[Facts, pl.DataFrame]) -> list[tuple[int, Evidence]
 
 def _trimmed(marks: tuple[Highlight, ...], text: str) -> tuple[Highlight, ...]:
     """What is left of a name around another starts or ends with a space."""
+    if not any(text[a] == " " or text[b - 1] == " " for a, b, _ in marks):
+        return marks
     cut = (Highlight(a + (text[a] == " "), b - (text[b - 1] == " "), role) for a, b, role in marks)
     return tuple(mark for mark in cut if mark.start < mark.end)

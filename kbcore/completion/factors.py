@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 from implicit.cpu.als import AlternatingLeastSquares
+from implicit.utils import check_blas_config
 from scipy.sparse import csr_array, csr_matrix
 from threadpoolctl import threadpool_limits
 
@@ -62,7 +63,8 @@ class Cells:
 def factorise(matrix: csr_array, settings: AlsSettings, seed: int) -> Factors:
     if not matrix.nnz:
         return Factors(*(np.zeros((n, settings.factors), dtype=np.float32) for n in matrix.shape))
-    with _model(matrix, settings, seed) as model:
+    with one_blas_thread():
+        model = _model(matrix, settings, seed)
         model.fit(csr_matrix(matrix), show_progress=False)
     return Factors(model.user_factors, model.item_factors)
 
@@ -71,25 +73,32 @@ def fit_rows(matrix: csr_array, columns: Floats, settings: AlsSettings) -> Float
     """The factors of any rows, by the step that ALS takes for each."""
     if not matrix.nnz:
         return np.zeros((matrix.shape[0], settings.factors), dtype=np.float32)
-    with _model(matrix, settings, 0) as model:
-        model.item_factors = columns
-        return model.recalculate_user(np.arange(matrix.shape[0]), csr_matrix(matrix))
+    model = _model(matrix, settings, 0)
+    model.item_factors = columns
+    return model.recalculate_user(np.arange(matrix.shape[0]), csr_matrix(matrix))
 
 
 @contextmanager
-def _model(
-    matrix: csr_array, settings: AlsSettings, seed: int
-) -> Iterator[AlternatingLeastSquares]:
-    # implicit has threads of its own, which BLAS's would fight.
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's threads would fight implicit's and ours, and change how sums are rounded.
+
+    Enter it before starting threads: it lists the loaded libraries, which can deadlock with one
+    that is loading another. implicit's check does so too, the first time only.
+    """
     with threadpool_limits(1, "blas"):
-        yield AlternatingLeastSquares(
-            factors=settings.factors,
-            iterations=settings.iterations,
-            regularization=settings.regularization,
-            alpha=settings.alpha,
-            random_state=seed,
-            num_threads=0 if matrix.nnz >= FEWEST_CELLS_FOR_THREADS else 1,
-        )
+        check_blas_config()
+        yield
+
+
+def _model(matrix: csr_array, settings: AlsSettings, seed: int) -> AlternatingLeastSquares:
+    return AlternatingLeastSquares(
+        factors=settings.factors,
+        iterations=settings.iterations,
+        regularization=settings.regularization,
+        alpha=settings.alpha,
+        random_state=seed,
+        num_threads=0 if matrix.nnz >= FEWEST_CELLS_FOR_THREADS else 1,
+    )
 
 
 def fit_column(rows: Floats, observed: Flags, settings: AlsSettings) -> Floats:

@@ -5,14 +5,24 @@ from itertools import pairwise
 
 from kbcore.completion.results import Highlight, Role
 
+Mark = tuple[int, int, Role]
 
-def within(marks: Iterable[Highlight], start: int, end: int) -> tuple[Highlight, ...]:
+
+def within(marks: Iterable[Mark], start: int, end: int) -> tuple[Highlight, ...]:
     """Where marks overlap, a concept beats the link, and the shorter concept the longer."""
-    inside = sorted(
+    inside = [
         Highlight(a - start, b - start, role) for a, b, role in marks if start <= a < b <= end
-    )
-    if all(first.end <= second.start for first, second in pairwise(inside)):
-        return tuple(inside)
+    ]
+    inside.sort()
+    reached = 0
+    for mark in inside:
+        if mark.start < reached:
+            return _in_pieces(inside)
+        reached = mark.end
+    return tuple(inside)
+
+
+def _in_pieces(inside: list[Highlight]) -> tuple[Highlight, ...]:
     pieces: list[Highlight] = []
     by_priority = sorted(inside, key=lambda mark: (mark.role == "link", mark.end - mark.start))
     for a, b in pairwise(sorted({edge for mark in inside for edge in mark[:2]})):

@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from kbcore.arrays import Flags, Floats, Ints
 from kbcore.completion.learning import Learner, Signals
+from kbcore.completion.memo import Memo
 from kbcore.completion.parts import FEWEST_EXAMPLES, Parts
 from kbcore.completion.reasons import count_siblings, siblings_have_it
 from kbcore.completion.sparse import binary, cells, indicator, row_sizes
@@ -29,8 +30,14 @@ class Inferred(NamedTuple):
     score: Floats
 
 
-def infer_edges(parts: Parts, seed: int) -> Inferred:
-    aim = parts.aim
+def infer_edges(parts: Parts) -> Inferred:
+    lasting = parts.settled.memo.of("inference")
+    s, o, score = lasting.remember("all", Inferred, partial(_infer, parts.aim, parts.seed, lasting))
+    linked = reduce(np.logical_or, parts.map(partial(_links, s, o)))
+    return Inferred(s[~linked], o[~linked], score[~linked])
+
+
+def _infer(aim: Aim, seed: int, memo: Memo) -> Inferred:
     structure = aim.structure
     pairs = _named_within(structure)
     # Proposed with each subject's edges hidden, so that a listed pair had no head start.
@@ -48,9 +55,9 @@ def infer_edges(parts: Parts, seed: int) -> Inferred:
     if examples.positive.sum() < FEWEST_EXAMPLES:
         return Inferred(s[:0], o[:0], np.zeros(0))
     signals: Signals = without_own_edges(aim, pair_signals, s, o)
-    odds = Learner(seed).stacked("pairs", signals, examples.sampled(seed))
+    odds = Learner(seed, memo).stacked("pairs", signals, examples.sampled(seed))
     score = expit(odds + np.log(LEFT_OUT_ODDS))
-    kept = ~reduce(np.logical_or, parts.map(partial(_links, s, o))) & ~_same_words(structure, s, o)
+    kept = ~_same_words(structure, s, o)
     return Inferred(s[kept], o[kept], score[kept])
 
 

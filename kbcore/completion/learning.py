@@ -5,27 +5,36 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+import msgspec
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
-from sklearn.ensemble import HistGradientBoostingClassifier
-from threadpoolctl import threadpool_limits
 
 from kbcore.arrays import Flags, Floats, Ints
+from kbcore.completion.memo import Memo
+from kbcore.completion.trees import BINS, Trees, grow_trees
 
 FOLDS = 10
 # Larger samples of either class cost time and gain nothing measurable.
 MOST_OF_A_CLASS = 12_000
 FEWEST_FOR_TREES = 100
-BINS = 63
 # More of a signal whose name starts so never lowers the trees' score.
 RISING = ("wording", "object_uses", "sibling", "namesake", "children", "parts")
 
 Lesson = TypeVar("Lesson")
 Signals = dict[str, Floats]
 Rows: TypeAlias = Floats | csr_array
-Fit = Callable[[Rows, Flags, Floats], Callable[[Rows], Floats]]
+
+
+class Line(msgspec.Struct, tag=True):
+    intercept: float
+    weights: Floats
+
+    def __call__(self, rows: Rows) -> Floats:
+        return self.intercept + rows @ self.weights.astype(np.float32)
+
+
+Fit = Callable[[Rows, Flags, Floats], Line | Trees]
 
 
 @dataclass(frozen=True)
@@ -48,13 +57,13 @@ class Examples:
 class Learner:
     """Learns once under each name. The code that fits models to a sample then applies them."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, seed: int, memo: Memo) -> None:
+        self._seed, self._memo = seed, memo
         self._learned: dict[str, Any] = {}
 
-    def once(self, name: str, learn: Callable[[], Lesson]) -> Lesson:
+    def once(self, name: str, type_: type[Lesson], learn: Callable[[], Lesson]) -> Lesson:
         if name not in self._learned:
-            self._learned[name] = learn()
+            self._learned[name] = self._memo.remember(name, type_, learn)
         return self._learned[name]
 
     def out_of_fold(
@@ -63,19 +72,21 @@ class Learner:
         """Log-odds for each row, from a model fitted on the other folds."""
         fold = examples.fold % folds
         scores = np.zeros(rows.shape[0], dtype=np.float32)
-        # These models are small. On a busy machine, OpenMP's spinning threads slow them tenfold.
-        with threadpool_limits(1):
-            models = self.once(
-                name, lambda: [_fitted(fit, rows, examples, fold != n) for n in range(folds)]
-            )
-            for number in np.unique(fold):
-                scores[fold == number] = models[number](rows[np.flatnonzero(fold == number)])
+        models = self.once(
+            name,
+            list[Line | Trees],
+            lambda: [_fitted(fit, rows, examples, fold != n) for n in range(folds)],
+        )
+        for number in np.unique(fold):
+            scores[fold == number] = models[number](rows[np.flatnonzero(fold == number)])
         return scores
 
     def standardised(self, name: str, signals: Signals) -> Floats:
         """A column per signal, and a large constant so that the prior leaves the intercept be."""
         columns = np.column_stack(list(signals.values())).astype(np.float32)
-        mean, spread = self.once(f"{name} scale", lambda: (columns.mean(0), columns.std(0) + 1e-3))
+        mean, spread = self.once(
+            f"{name} scale", tuple[Floats, Floats], lambda: (columns.mean(0), columns.std(0) + 1e-3)
+        )
         constant = np.full(len(columns), 5, dtype=np.float32)
         return np.column_stack([(columns - mean) / spread, constant])
 
@@ -92,30 +103,23 @@ class Learner:
         scores = self.out_of_fold(f"{name} line", correction, from_start, examples)
         known = examples.weight > 0
         rarer = min(examples.positive[known].sum(), (~examples.positive[known]).sum())
-        if self.once(f"{name} examples", lambda: rarer) < FEWEST_FOR_TREES:
+        if self.once(f"{name} examples", int, lambda: int(rarer)) < FEWEST_FOR_TREES:
             return scores
         # Binned here, since scikit-learn's weighted quantiles take longer than its trees.
         steps = np.arange(1, BINS) / BINS
-        cuts = self.once(f"{name} bins", lambda: np.quantile(rows[known], steps, axis=0))
-        bins = np.column_stack(list(map(np.searchsorted, cuts.T, rows.T))).astype(np.float32)
-        fit = partial(_trees, [name.startswith(RISING) for name in signals], self._seed)
+        cuts = self.once(
+            f"{name} bins", np.ndarray, lambda: np.quantile(rows[known], steps, axis=0)
+        )
+        bins = np.column_stack(list(map(np.searchsorted, cuts.T, rows.T))).astype(np.uint8)
+        fit = partial(grow_trees, [name.startswith(RISING) for name in signals], self._seed)
         return (scores + self.out_of_fold(f"{name} trees", fit, bins, examples, FOLDS // 2)) / 2
 
 
-@dataclass(frozen=True)
-class Line:
-    intercept: float
-    weights: Floats
-
-    def __call__(self, rows: Rows) -> Floats:
-        return self.intercept + rows @ self.weights.astype(np.float32)
-
-
-def _fitted(fit: Fit, rows: Rows, examples: Examples, kept: Flags) -> Callable[[Rows], Floats]:
+def _fitted(fit: Fit, rows: Rows, examples: Examples, kept: Flags) -> Line | Trees:
     train = np.flatnonzero(kept & (examples.weight > 0))
     positive = examples.positive[train]
     if positive.all() or not positive.any():
-        return Line(logit((positive.sum() + 1) / (len(train) + 2)), np.zeros(rows.shape[1]))
+        return Line(float(logit((positive.sum() + 1) / (len(train) + 2))), np.zeros(rows.shape[1]))
     return fit(rows[train], positive, examples.weight[train])
 
 
@@ -126,6 +130,8 @@ def logistic_weights(
 
     scikit-learn's has neither the offset nor a prior per weight.
     """
+    from scipy.optimize import minimize  # slow to import, and a run may have nothing to fit
+
     transposed = rows.T
     # Scaled by the curvature, rare and common columns converge together.
     scale = ((transposed**2) @ (weight * 0.1) + 1 / variance) ** -0.5
@@ -144,28 +150,11 @@ def logistic_weights(
 def linear(variance: float) -> Fit:
     def fit(rows: Rows, positive: Flags, weight: Floats) -> Line:
         usual = logit(np.average(positive, weights=weight))
-        return Line(usual, logistic_weights(rows, positive, weight, variance, usual))
+        return Line(float(usual), logistic_weights(rows, positive, weight, variance, usual))
 
     return fit
 
 
 def correction(rows: Rows, positive: Flags, weight: Floats) -> Line:
     """Like `linear`, but the first column is the log-odds to start from."""
-    return Line(0, np.append(1, logistic_weights(rows[:, 1:], positive, weight, 0.1, rows[:, 0])))
-
-
-def _trees(
-    rising: list[bool], seed: int, rows: Rows, positive: Flags, weight: Floats
-) -> Callable[[Rows], Floats]:
-    model = HistGradientBoostingClassifier(
-        max_iter=80,
-        learning_rate=0.09,
-        max_leaf_nodes=12,
-        max_features=0.3,
-        max_bins=BINS,
-        l2_regularization=5,
-        monotonic_cst=[*map(int, rising), 0],
-        early_stopping=False,
-        random_state=seed,
-    )
-    return model.fit(rows, positive, sample_weight=weight).decision_function
+    return Line(0.0, np.append(1, logistic_weights(rows[:, 1:], positive, weight, 0.1, rows[:, 0])))

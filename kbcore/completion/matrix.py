@@ -35,7 +35,6 @@ class Vocabulary(NamedTuple):
 class Schema:
     passages: csr_array  # a row per passage
     pairs: csr_array  # its other relations, and what any of a pair's passages has
-    phrases: csr_array  # of those, the relations and whole phrases: what ALS factorises
 
 
 class _Block(NamedTuple):
@@ -58,7 +57,12 @@ def build_schema(
     passages = columns.cells @ indicator(own, shared, (len(columns.keys), len(vocabulary.keys)))
     relations = relation_columns(candidates, structure, without=predicate)
     pairs = hstack([relations, _by_pair(candidates, passages)], format="csr")
-    return Schema(passages, pairs, pairs[:, : relations.shape[1] + vocabulary.phrases])
+    return Schema(passages, pairs)
+
+
+def whole_phrases(pairs: csr_array, vocabulary: Vocabulary) -> csr_array:
+    """The columns for relations and whole phrases: what ALS factorises."""
+    return pairs[:, : pairs.shape[1] - len(vocabulary.keys) + vocabulary.phrases]
 
 
 def _by_pair(candidates: Candidates, passages: csr_array) -> csr_array:

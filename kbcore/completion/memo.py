@@ -1,4 +1,4 @@
-"""Keeping what a run worked out, so that a re-rank has only the decisions left to learn from."""
+"""Keeping what a run worked out, so that the next has only what is new left to do."""
 
 import hashlib
 import io
@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import msgspec
 import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, load_npz, save_npz
 
 from kbcore.files.durable import whole_file
 
@@ -24,6 +26,9 @@ class Memo:
     def path(self, name: str) -> Path:
         return self.folder / hashlib.sha256(name.encode()).hexdigest()[:32]
 
+    def of(self, topic: str) -> "Memo":
+        return Memo(self.path(topic))
+
     def remember(self, name: str, type_: type[Value], work: Callable[[], Value]) -> Value:
         if self.path(name).exists():
             return self.recall(name, type_)
@@ -33,16 +38,23 @@ class Memo:
 
     def keep(self, name: str, value: object) -> None:
         with whole_file(self.path(name)) as draft:
-            draft.write_bytes(msgspec.msgpack.encode(value, enc_hook=_from_array))
+            draft.write_bytes(msgspec.msgpack.encode(value, enc_hook=_as_bytes))
 
     def recall(self, name: str, type_: type[Value]) -> Value:
-        return msgspec.msgpack.decode(self.path(name).read_bytes(), type=type_, dec_hook=_to_array)
+        return msgspec.msgpack.decode(self.path(name).read_bytes(), type=type_, dec_hook=_read)
 
 
-def _from_array(array: np.ndarray) -> bytes:
-    np.save(saved := io.BytesIO(), array)
-    return saved.getvalue()
+def _as_bytes(value: np.ndarray | csr_array | pl.DataFrame) -> memoryview:
+    saved = io.BytesIO()
+    if isinstance(value, np.ndarray):
+        np.save(saved, value)
+    elif isinstance(value, pl.DataFrame):
+        value.write_ipc(saved)
+    else:
+        save_npz(saved, value, compressed=False)
+    return saved.getbuffer()
 
 
-def _to_array(_: type, saved: bytes) -> np.ndarray:
-    return np.load(io.BytesIO(saved))
+def _read(type_: type, saved: bytes) -> np.ndarray | csr_array | pl.DataFrame:
+    readers: dict[type, Callable] = {pl.DataFrame: pl.read_ipc, csr_array: load_npz}
+    return readers.get(type_, np.load)(io.BytesIO(saved))

@@ -1,53 +1,71 @@
 """A relation's candidates in parts of bounded size, each with all the pairs of its subjects.
 
-Models are fitted to one sample of the subjects, and then score a part at a time.
+Models are fitted to one sample of the subjects in the settled documents, and then score a part
+at a time, with the recent documents too.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from kbcore.arrays import Flags, Ints
-from kbcore.cluster.regroup import Regrouped, regroup
+from kbcore.arrays import Flags
+from kbcore.cluster.regroup import Regrouped
 from kbcore.cluster.runner import Runner
-from kbcore.completion.candidates import Candidates, find_passages, is_member
-from kbcore.completion.matrix import shared_wordings
+from kbcore.completion.candidates import Candidates, is_member
+from kbcore.completion.grown import GrownTarget
+from kbcore.completion.matrix import Vocabulary, shared_wordings
 from kbcore.completion.memo import Memo
+from kbcore.completion.stretch import Stretch
 from kbcore.completion.target import Aim, Target
 from kbcore.errors import InputError
+from kbcore.extraction.facts import DOCUMENTS_PER_SHARD
 
 FEWEST_EXAMPLES = 5
 SAMPLE_PASSAGES = 400_000
+# Recent documents with more than this share of a relation's passages have much to teach.
+MOST_RECENT = 0.25
 
 Result = TypeVar("Result")
 
 
-class Census(NamedTuple):
-    passages: Ints  # of each subject
-    pairs: list[int]  # of each part
-    examples: int  # known edges that the text links
-
-
+@dataclass(frozen=True)
 class Parts:
-    def __init__(self, aim: Aim, runner: Runner, memo: Memo, seed: int) -> None:
-        self.aim, self.runner, self.memo, self._seed = aim, runner, memo, seed
-        self.census = memo.remember(f"census of {aim.predicate}", Census, self._count)
-        self.numbers = [number for number, pairs in enumerate(self.census.pairs) if pairs]
+    aim: Aim  # at the whole corpus
+    memo: Memo  # likewise
+    settled: Stretch
+    recent: Stretch | None
+    runner: Runner
+    seed: int
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        """Of the parts that have candidates."""
+        pairs = np.sum([stretch.census.pairs for stretch in self._stretches], axis=0)
+        return np.flatnonzero(pairs).tolist()
 
     @property
     def is_whole(self) -> bool:
         """The sample is the only part and is to be worked on here, so it needn't be built twice."""
-        return len(self.numbers) == 1 and bool(self._sampled.all()) and not self.runner.spark
+        return self._sample_is_a_part and not self.recent and not self.runner.spark
 
     @property
     def can_learn(self) -> bool:
-        return self.census.examples >= FEWEST_EXAMPLES
+        return self.settled.census.examples >= FEWEST_EXAMPLES
+
+    @property
+    def has_outgrown_settled(self) -> bool:
+        if not self.recent:
+            return False
+        settled, recent = (stretch.census.passages.sum() for stretch in self._stretches)
+        may_learn_now = not self.can_learn and self.recent.census.examples > 0
+        return may_learn_now or recent > MOST_RECENT * (settled + recent)
 
     def require_evidence(self, *, is_defined: bool) -> None:
-        if not sum(self.census.pairs):
+        if not self.numbers:
             raise InputError(
                 f"No passage names two concepts of the kinds that “{self.aim.label}” joins. "
                 "Add documents about them."
@@ -55,7 +73,7 @@ class Parts:
         if not is_defined and not self.can_learn:
             raise InputError(
                 f"The documents mention too few of the known “{self.aim.label}” edges to learn "
-                f"from: {self.census.examples}, where {FEWEST_EXAMPLES} are needed. Add "
+                f"from: {self.settled.census.examples}, where {FEWEST_EXAMPLES} are needed. Add "
                 "documents, or define it by its two kinds of concept and a few example phrases."
             )
 
@@ -63,29 +81,58 @@ class Parts:
         """`work` is given each part that has candidates, and its number."""
         if self.is_whole:
             return iter([work(self.numbers[0], self.sample)])
-        target = partial(self.aim.at, vocabulary=self.sample.vocabulary, can_learn=self.can_learn)
-        return self.runner.map(partial(_on_part, self._passages, target, work), self.numbers)
+        passages = [stretch.passages for stretch in self._stretches]
+        target = self._targets(self.aim)
+        return self.runner.map(partial(_on_part, passages, target, work), self.numbers)
+
+    def map_settled(self, work: Callable[[int, Target], Result]) -> Iterator[Result]:
+        """The same, without the recent documents."""
+        if self._sample_is_a_part and not self.runner.spark:
+            return iter([work(0, self.sample)])
+        numbers = np.flatnonzero(self.settled.census.pairs).tolist()
+        target = self._targets(self.settled.aim)
+        return self.runner.map(partial(_on_part, [self.settled.passages], target, work), numbers)
 
     @cached_property
     def sample(self) -> Target:
-        read = partial(_of_subjects, self._passages, self._sampled)
-        candidates = Candidates.of(pl.concat(self.runner.map(read, self._passages.parts)))
-        return self.aim.at(candidates, shared_wordings(candidates), self.can_learn)
+        aim, candidates = self.settled.aim, self._sampled_candidates
+        if self._sample_is_a_part:
+            return self._targets(aim)(0, candidates)
+        return aim.at(candidates, self.vocabulary, self.can_learn)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.settled.memo.remember(
+            "vocabulary", Vocabulary, lambda: shared_wordings(self._sampled_candidates)
+        )
 
     def sampling_weights(self) -> np.ndarray:
         """For each concept in the sample, how many subjects it stands for."""
         stratum = self.aim.has_edges(np.arange(self.aim.structure.size)).astype(int)
-        is_subject = self.census.passages > 0
+        is_subject = self.settled.census.passages > 0
         everyone, drawn = (
             np.bincount(stratum, s, 2) for s in (is_subject, is_subject & self._sampled)
         )
         return (everyone / np.maximum(drawn, 1))[stratum].astype(np.float32)
 
+    @property
+    def _stretches(self) -> list[Stretch]:
+        return [self.settled, self.recent] if self.recent else [self.settled]
+
+    def _targets(self, aim: Aim) -> Callable[[int, Candidates], Target]:
+        lasting = self.settled.memo if self.recent else None
+        first_recent = len(self.settled.aim.text.facts.shards) * DOCUMENTS_PER_SHARD
+        return partial(_target, aim, self.vocabulary, self.can_learn, first_recent, lasting)
+
+    @property
+    def _sample_is_a_part(self) -> bool:
+        return len(self.settled.passages.parts) == 1 and bool(self._sampled.all())
+
     @cached_property
     def _sampled(self) -> Flags:
         """Subjects with edges may be few, and teach the most, so they get half of the room."""
-        passages = self.census.passages
-        order = np.random.default_rng(self._seed).permutation(len(passages))
+        passages = self.settled.census.passages
+        order = np.random.default_rng(self.seed).permutation(len(passages))
         has_edges = self.aim.has_edges(order)
         sampled = passages == 0
         for members in (order[has_edges], order[~has_edges]):
@@ -96,39 +143,36 @@ class Parts:
         return sampled
 
     @cached_property
-    def _passages(self) -> Regrouped:
-        text, folder = self.aim.text, self.memo.path(f"passages of {self.aim.predicate}")
-        rows = partial(find_passages, text, self.aim.kinds)
-        return regroup(self.runner, text.facts, rows, pl.col("subject"), folder)
-
-    def _count(self) -> Census:
-        passages, pairs, examples = np.zeros(self.aim.structure.size, dtype=np.int64), [], 0
-        count = partial(_count_part, self.aim, self._passages)
-        for part in self.runner.map(count, self._passages.parts):
-            passages += part.passages
-            pairs += part.pairs
-            examples += part.examples
-        return Census(passages, pairs, examples)
-
-
-def _count_part(aim: Aim, passages: Regrouped, part: int) -> Census:
-    pairs = passages.scan(part).group_by("subject", "object").len().collect()
-    subjects, objects, counts = (column.to_numpy() for column in pairs)
-    return Census(
-        np.bincount(subjects, counts, aim.structure.size).astype(np.int64),
-        [len(pairs)],
-        int(aim.structure.lists(aim.predicate, subjects, objects).sum()),
-    )
+    def _sampled_candidates(self) -> Candidates:
+        passages = self.settled.passages
+        read = partial(_of_subjects, passages, self._sampled)
+        return Candidates.of(pl.concat(self.runner.map(read, passages.parts)))
 
 
 def _of_subjects(passages: Regrouped, subjects: Flags, part: int) -> pl.DataFrame:
     return passages.scan(part).filter(is_member(subjects, "subject")).collect()
 
 
+def _target(
+    aim: Aim,
+    vocabulary: Vocabulary,
+    can_learn: bool,
+    first_recent: int,
+    lasting: Memo | None,
+    part: int,
+    candidates: Candidates,
+) -> Target:
+    target = aim.at(candidates, vocabulary, can_learn)
+    if not lasting:
+        return target
+    return GrownTarget(**vars(target), first_recent=first_recent, memo=lasting.of(f"part {part}"))
+
+
 def _on_part(
-    passages: Regrouped,
-    target: Callable[[Candidates], Target],
+    passages: list[Regrouped],
+    target: Callable[[int, Candidates], Target],
     work: Callable[[int, Target], Result],
     part: int,
 ) -> Result:
-    return work(part, target(Candidates.of(passages.scan(part).collect())))
+    rows = pl.concat(stretch.scan(part) for stretch in passages).collect()
+    return work(part, target(part, Candidates.of(rows)))

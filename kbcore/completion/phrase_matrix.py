@@ -10,7 +10,7 @@ import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from kbcore.arrays import Flags, Ints
-from kbcore.cluster.regroup import Regrouped, regroup
+from kbcore.cluster.regroup import Regrouped, count_parts, regroup
 from kbcore.cluster.runner import Runner
 from kbcore.completion.learning import FOLDS
 from kbcore.completion.memo import Memo
@@ -52,7 +52,9 @@ class PhraseRows:
         self.structure, self.namesakes = text.structure, text.namesakes
         self.phrases = usual_phrases(text.facts, settings, runner, memo)
         worded, folder = partial(_worded_pairs, text), memo.path("worded pairs")
-        self._worded = regroup(runner, text.facts, worded, pl.col("subject"), folder)
+        self._worded = regroup(
+            runner, text.facts, worded, pl.col("subject"), count_parts(text.facts), folder
+        )
         self.parts = self._worded.parts
 
     def matrix(self, part: int, *conditions: pl.Expr) -> PhraseMatrix:
@@ -102,7 +104,7 @@ def usual_phrases(facts: Facts, settings: RunSettings, runner: Runner, memo: Mem
     pairs = int(PAPER_PAIRS * scale) if settings.phrase_pairs is None else settings.phrase_pairs
     uses = int(PAPER_USES * scale) if settings.phrase_uses is None else settings.phrase_uses
     count, folder = partial(_count_phrases, pairs + 1), memo.path("phrase counts")
-    counted = regroup(runner, facts, count, pl.col("phrase").hash(), folder)
+    counted = regroup(runner, facts, count, pl.col("phrase").hash(), count_parts(facts), folder)
     usual = runner.map(partial(_usual_in_part, counted, pairs, uses), counted.parts)
     return sorted(chain.from_iterable(usual))
 

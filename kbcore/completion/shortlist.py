@@ -1,6 +1,6 @@
 """A relation's best candidates before any decision: all that a re-rank needs of the corpus."""
 
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +19,11 @@ from kbcore.completion.memo import Memo
 from kbcore.completion.parts import Parts
 from kbcore.completion.reasons import explain, known_cases, tally
 from kbcore.completion.results import CurvePoint, Evidence, Suggestion
-from kbcore.completion.scores import Scorer
+from kbcore.completion.scores import Scorer, Scores
 from kbcore.completion.target import Target
 from kbcore.completion.threshold import trace_curve
 
-# Subjects are dealt to parts in turn, so a part seldom has more than this many times its share.
+# Subjects are dealt to parts at random, so a part seldom has more than this many times its share.
 SHARES_OF_A_PART = 4
 FEWEST_OF_A_PART = 2000
 
@@ -45,18 +45,18 @@ class _Best(NamedTuple):
     passages: pl.DataFrame
 
 
-def draw_up(parts: Parts, scorer: Scorer, gate: Gate, most: int) -> Shortlist:
-    aim, sample = parts.aim, parts.sample
-    sample_scores = scorer(sample)
-    known, listed = sample.examples.weight > 0, sample.examples.positive
-    curve = trace_curve(sample_scores.held_out[known], listed[known]) if parts.can_learn else []
+def draw_up(parts: Parts, name: str, scorer: Scorer, gate: Gate, most: int) -> Shortlist:
+    """`name` tells the scorer from others."""
+    aim, lasting = parts.aim, parts.settled.memo
+    sample_scores = cache(lambda: scorer(parts.sample))
+    curve = lasting.remember(
+        f"curve of {name}", list[CurvePoint], lambda: _curve(parts.sample, sample_scores())
+    )
+    cases = lasting.remember("known cases", pl.DataFrame, lambda: known_cases(parts.sample))
 
-    share = max(SHARES_OF_A_PART * most // len(parts.census.pairs), FEWEST_OF_A_PART)
-    best_of = partial(_best_of_part, gate, known_cases(sample), min(share, most), parts.memo)
-    if parts.is_whole:
-        found = iter([best_of(lambda _: sample_scores, parts.numbers[0], sample)])
-    else:
-        found = parts.map(partial(best_of, scorer))
+    share = max(SHARES_OF_A_PART * most // len(parts.settled.passages.parts), FEWEST_OF_A_PART)
+    best_of = partial(_best_of_part, gate, cases, min(share, most), parts.memo)
+    found = parts.map(partial(best_of, (lambda _: sample_scores()) if parts.is_whole else scorer))
     pairs, passages = reduce(partial(_merged, most), found)
 
     quoted = quote_passages(aim.text.facts, passages, parts.runner)
@@ -77,9 +77,14 @@ def draw_up(parts: Parts, scorer: Scorer, gate: Gate, most: int) -> Shortlist:
     )
 
 
-def passage_odds(memo: Memo, part: int, target: Target) -> Floats:
+def passage_odds(memo: Memo, part: int) -> Floats:
     """As the last shortlist's model had them."""
-    return memo.recall(f"odds of {target.predicate} in {part}", np.ndarray)
+    return memo.recall(f"odds in {part}", np.ndarray)
+
+
+def _curve(sample: Target, scores: Scores) -> list[CurvePoint]:
+    known, listed = sample.examples.weight > 0, sample.examples.positive
+    return trace_curve(scores.held_out[known], listed[known]) if sample.can_learn else []
 
 
 def _best_of_part(
@@ -92,16 +97,17 @@ def _best_of_part(
     target: Target,
 ) -> _Best:
     candidates, scores = target.candidates, scorer(target)
-    memo.keep(f"odds of {target.predicate} in {part}", scores.passages)
+    memo.keep(f"odds in {part}", scores.passages)
     # A pair that the text only ever denies isn't suggested.
     affirmed = np.bincount(candidates.pair, ~candidates.passages["negated"].to_numpy()) > 0
-    rows = np.flatnonzero(
-        gate.allows(candidates.subject, candidates.object) & affirmed & (scores.missing > 0)
-    )
+    # Only a recent document may have shown that one name stands for both.
+    apart = candidates.at(target.text.namesakes) == 0
+    open_ = gate.allows(candidates.subject, candidates.object) & apart
+    rows = np.flatnonzero(open_ & affirmed & (scores.missing > 0))
     rows = np.sort(rows[np.argsort(-scores.missing[rows], kind="stable")][:most])
     chosen = choose_passages(candidates, scores.passages, rows)
     chosen = without_stray_denials(chosen, target.predicate)
-    wording = target.schema.pairs[rows]
+    wording = target.wording[rows]
     pairs = tally(target, chosen, cases).with_columns(
         score=scores.missing[rows].astype(np.float64),
         wording=pl.Series(pa.LargeListArray.from_arrays(wording.indptr, wording.indices)),

@@ -1,9 +1,10 @@
 """Sparse-matrix steps that the models share."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from kbcore.arrays import Floats, Ints
+from kbcore.compiled import compiled
 
 
 def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
@@ -19,11 +20,63 @@ def binary(matrix: csr_array) -> csr_array:
 
 
 def cells(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
-    if not len(rows):
-        return np.zeros(0, dtype=matrix.dtype)
-    matrix.sort_indices()
-    # SciPy refuses the read-only arrays that Polars hands out.
-    return np.asarray(matrix[rows.copy(), columns.copy()]).ravel()
+    return product_cells(
+        eye_array(matrix.shape[0], dtype=np.float32, format="csr"), matrix, rows, columns
+    )
+
+
+def product_cells(left: csr_array, right: csr_array, rows: Ints, columns: Ints) -> Floats:
+    """Some cells of `left @ right`, which as a whole may be too large to work out."""
+    order = np.argsort(rows, kind="stable")
+    found = np.zeros(len(rows), dtype=np.float32)
+    asked = (rows[order].astype(np.int64), columns[order].astype(np.int64))
+    found[order] = _multiply_rows(*_arrays(left), *_arrays(right), right.shape[1], *asked)
+    return found
+
+
+def _arrays(matrix: csr_array) -> tuple[Ints, Ints, Floats]:
+    """Of fixed types, so that the loop is compiled once."""
+    matrix = matrix.tocsr()
+    return (
+        matrix.indptr.astype(np.int32, copy=False),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype(np.float32, copy=False),
+    )
+
+
+@compiled
+def _multiply_rows(
+    left_starts: Ints,
+    left_columns: Ints,
+    left_values: Floats,
+    starts: Ints,
+    columns: Ints,
+    values: Floats,
+    width: int,
+    asked_rows: Ints,
+    asked_columns: Ints,
+) -> Floats:
+    found, sums = np.zeros(len(asked_rows), np.float32), np.zeros(width, np.float32)
+    first = 0
+    while first < len(asked_rows):
+        row, stop = asked_rows[first], first
+        while stop < len(asked_rows) and asked_rows[stop] == row:
+            sums[asked_columns[stop]] = 0  # the sums of other columns are never read
+            stop += 1
+        for step in range(left_starts[row], left_starts[row + 1]):
+            for cell in range(starts[left_columns[step]], starts[left_columns[step] + 1]):
+                sums[columns[cell]] += left_values[step] * values[cell]
+        found[first:stop] = sums[asked_columns[first:stop]]
+        first = stop
+    return found
+
+
+def placed_rows(matrix: csr_array, places: Ints, height: int) -> csr_array:
+    """Its rows at those rising places, among empty ones."""
+    sizes = np.zeros(height + 1, dtype=matrix.indptr.dtype)
+    sizes[places + 1] = row_sizes(matrix)
+    starts = np.cumsum(sizes, dtype=sizes.dtype)
+    return csr_array((matrix.data, matrix.indices, starts), (height, matrix.shape[1]))
 
 
 def row_sizes(matrix: csr_array) -> Ints:

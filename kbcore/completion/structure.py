@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from kbcore.arrays import Flags, Ints
 from kbcore.completion.closure import closure
-from kbcore.completion.sparse import binary, cells, indicator
+from kbcore.completion.sparse import binary, cells, indicator, product_cells
 from kbcore.ontology.model import IS_A, Edge, Ontology
 from kbcore.ontology.relations import narrower
 
@@ -118,12 +118,16 @@ class Structure:
         """`Graph.entails`, for many pairs at once."""
         distinct, which = np.unique(subjects, return_inverse=True)
         inherited = self.above[distinct] @ self.holding(predicate)
-        return cells(inherited @ self.reach(predicate), which, objects) > 0
+        return product_cells(inherited, self.reach(predicate), which, objects) > 0
 
     def closes_cycle(self, predicate: str, subjects: Ints, objects: Ints) -> Flags:
-        if not self.is_transitive(predicate):
-            return subjects == objects
-        return cells(self.reach(predicate), objects, subjects) > 0
+        """`Graph.cycle`, for many pairs at once."""
+        closing, relations = subjects == objects, self.ontology.relations
+        for chained in filter(self.is_transitive, dict.fromkeys([IS_A, *relations])):
+            is_step = predicate in (IS_A, chained, *narrower(relations, chained))
+            if is_step and (chained == IS_A or self.holding(chained).nnz):
+                closing |= cells(self.reach(chained), objects, subjects) > 0
+        return closing
 
     @cached_property
     def live(self) -> Flags:

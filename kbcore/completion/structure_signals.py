@@ -6,7 +6,15 @@ from scipy.special import logit
 
 from kbcore.arrays import Floats, Ints
 from kbcore.completion.learning import Signals
-from kbcore.completion.sparse import binary, cells, group_max, indicator, row_entries, row_sizes
+from kbcore.completion.sparse import (
+    binary,
+    cells,
+    group_max,
+    indicator,
+    product_cells,
+    row_entries,
+    row_sizes,
+)
 from kbcore.completion.structure import Structure
 
 # Counts as this many more concepts without the edge, so that one in one isn't certainty.
@@ -44,9 +52,9 @@ def pair_signals(structure: Structure, predicate: str, s: Ints, o: Ints) -> Sign
         "sibling_rate_below": among(parents, implied, s, o)[1],
         "namesake_rate": among(words, edges, s, o)[1],
         "namesake_rate_below": among(words, implied, s, o)[1],
-        "children": np.log1p(_linked_through(structure.children, edges, s, o)),
-        "children_below": np.log1p(_linked_through(structure.children, implied, s, o)),
-        "parts": np.log1p(_linked_through(edges.T.tocsr(), edges, s, o)),
+        "children": np.log1p(product_cells(structure.children, edges, s, o)),
+        "children_below": np.log1p(product_cells(structure.children, implied, s, o)),
+        "parts": np.log1p(product_cells(edges.T.tocsr(), edges, s, o)),
         "refines_inherited": _refines(above, edges, reach, s, o),
     }
 
@@ -89,20 +97,15 @@ def subject_signals(structure: Structure, predicate: str, s: Ints) -> Signals:
 
 def among(traits: csr_array, edges: csr_array, s: Ints, o: Ints) -> tuple[Floats, Floats]:
     """The most, and the greatest share, of concepts with a subject's trait that have the edge."""
-    holders = traits[:, np.unique(traits[np.unique(s)].indices)]
-    trait, pair = row_entries(holders, s)
-    having = cells(holders.T.tocsr() @ edges, trait, o[pair])
-    others = (holders.T @ (row_sizes(edges) > 0).astype(np.float32))[trait]
+    trait, pair = row_entries(traits, s)
+    holders = traits.T.tocsr()
+    having = product_cells(holders, edges, trait, o[pair])
+    others = (holders @ (row_sizes(edges) > 0).astype(np.float32))[trait]
     return group_max(pair, having, len(s)), group_max(pair, having / (others + DOUBT), len(s))
-
-
-def _linked_through(steps: csr_array, edges: csr_array, s: Ints, o: Ints) -> Floats:
-    subjects, which = np.unique(s, return_inverse=True)
-    return cells(steps[subjects] @ edges, which, o)
 
 
 def _refines(steps: csr_array, edges: csr_array, reach: csr_array, s: Ints, o: Ints) -> Floats:
     """How narrow the narrowest object is that the subject has already, above the pair's."""
     wider, pair = row_entries(reach, o)
-    known = (_linked_through(steps, edges, s[pair], wider) > 0) & (wider != o[pair])
+    known = (product_cells(steps, edges, s[pair], wider) > 0) & (wider != o[pair])
     return group_max(pair, known * np.log1p(row_sizes(reach))[wider], len(s))

@@ -1,14 +1,16 @@
 """One relation to complete, and some of its candidate pairs with what the ontology says of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from kbcore.arrays import Flags, Ints
+from kbcore.arrays import Flags, Floats, Ints
 from kbcore.completion.candidates import Candidates
 from kbcore.completion.kinds import Kinds, kinds_under, learn_kinds
-from kbcore.completion.learning import FOLDS, Examples
+from kbcore.completion.learning import FOLDS, Examples, Signals
 from kbcore.completion.matrix import Schema, Vocabulary, build_schema
 from kbcore.completion.seeds import shipped_phrases
 from kbcore.completion.sparse import row_sizes
@@ -63,11 +65,24 @@ class Target(Aim):
 
     candidates: Candidates
     vocabulary: Vocabulary
-    can_learn: bool  # whether the whole corpus links enough known edges
+    can_learn: bool  # whether the corpus links enough known edges
 
     @cached_property
     def schema(self) -> Schema:
         return build_schema(self.candidates, self.vocabulary, self.structure, self.predicate)
+
+    @cached_property
+    def wording(self) -> csr_array:
+        """The schema's row for each pair."""
+        return self.schema.pairs
+
+    def of_passages(self, name: str, work: Callable[["Target"], Floats]) -> Floats:
+        """`work` gives each passage a value that no other passage bears on."""
+        return work(self)
+
+    def of_pairs(self, name: str, work: Callable[["Target"], Signals]) -> Signals:
+        """`work` gives each pair values that no passage bears on."""
+        return work(self)
 
     @cached_property
     def examples(self) -> Examples:

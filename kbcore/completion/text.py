@@ -1,7 +1,7 @@
 """The mined corpus, numbered for one ontology. Retracted papers are left out."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from kbcore.arrays import Ints
 from kbcore.cluster.runner import Runner
 from kbcore.completion.sparse import indicator
 from kbcore.completion.structure import Structure
-from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
 
 
@@ -56,18 +55,17 @@ class MinedText:
 
 
 def survey(facts: Facts, structure: Structure, runner: Runner) -> Survey:
-    retracted, spread = [], np.zeros(structure.size, dtype=np.int64)
-    namesakes = np.zeros((0, 2), dtype=np.int32)
-    for batch in runner.map(partial(_survey_batch, structure), facts.batches()):
-        retracted.append(batch.retracted)
-        spread += batch.spread
-        namesakes = np.unique(np.vstack([namesakes, batch.namesakes]), axis=0)
-    if not spread.any():
-        raise InputError(
-            "The documents mention none of the ontology's concepts. Check that they are "
-            "about its subject, in English, and that its concepts have names."
-        )
-    return Survey(np.concatenate(retracted), spread, namesakes)
+    return reduce(joined, runner.map(partial(_survey_batch, structure), facts.batches()))
+
+
+def joined(one: Survey, other: Survey) -> Survey:
+    return Survey(
+        np.append(one.retracted, other.retracted),
+        one.spread + other.spread,
+        pl.DataFrame(np.vstack([one.namesakes, other.namesakes]))
+        .unique(maintain_order=True)
+        .to_numpy(),
+    )
 
 
 def _survey_batch(structure: Structure, facts: Facts) -> Survey:

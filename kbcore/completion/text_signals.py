@@ -1,13 +1,16 @@
 """How often, how closely and how prominently the text brings each pair together."""
 
+import numpy as np
 import polars as pl
 
+from kbcore.arrays import Ints
 from kbcore.completion.candidates import STANDING, Candidates
 from kbcore.completion.learning import Signals
 from kbcore.extraction.facts import Link
 
 
-def count_signals(candidates: Candidates) -> Signals:
+def count_signals(candidates: Candidates, spread: Ints) -> Signals:
+    """`spread` is the number of documents that mention each concept."""
     link, affirmed = pl.col("link"), ~pl.col("negated")
     in_sentence = link <= Link.NEIGHBOURS
     by_document = (
@@ -33,19 +36,25 @@ def count_signals(candidates: Candidates) -> Signals:
         by_document.group_by("pair")
         .agg(
             pl.col("^as_.*$", "plain", "denied").sum().log1p(),
-            pl.col("^(subject|object)_(strength|share|mentions|in_heading|last|spread)$").max(),
+            pl.col("^(subject|object)_(strength|share|mentions|in_heading|last)$").max(),
             pl.col("^(subject|object)_(rivals|first)$").min(),
             pl.col("gap").min().log1p(),
             documents=pl.len().log1p(),
             negated=pl.col("negated").sum() / pl.col("passages").sum(),
             shares=(pl.col("subject_share") * pl.col("object_share")).max(),
-            dice=2
-            * pl.len()
-            / (pl.col("subject_spread").exp() + pl.col("object_spread").exp()).max(),
         )
         .sort("pair")
         .drop("pair")
         .cast(pl.Float32)
         .collect()
     )
-    return {name: by_pair[name].to_numpy() for name in by_pair.columns}
+    signals = {name: by_pair[name].to_numpy() for name in by_pair.columns}
+    # A concept that is only ever named inside another has no mention of its own.
+    subject, object_ = (
+        np.maximum(spread[end], 1) for end in (candidates.subject, candidates.object)
+    )
+    return signals | {
+        "subject_spread": np.log(subject),
+        "object_spread": np.log(object_),
+        "dice": np.minimum(2 * np.expm1(signals["documents"]) / (subject + object_), 1),
+    }

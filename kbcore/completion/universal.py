@@ -10,6 +10,7 @@ from scipy.special import expit
 from kbcore.arrays import Flags, Floats, Ints
 from kbcore.completion.factors import Cells, fit_column, fit_rows
 from kbcore.completion.learning import FOLDS, Examples, Learner, Line, Signals, correction, linear
+from kbcore.completion.matrix import whole_phrases
 from kbcore.completion.parts import Parts
 from kbcore.completion.prior import CEILING, expected_odds, match_signals, passage_matches
 from kbcore.completion.scores import Scores
@@ -39,40 +40,38 @@ class Signal(StrEnum):
 
 
 class UniversalModel:
-    """Fitted to the first target that it scores, which is to be the sample."""
+    """Fitted to the first target that it ever scores, which is to be the sample."""
 
     def __init__(
         self, parts: Parts, settings: RunSettings, without: Collection[Signal] = ()
     ) -> None:
         self._settings, self._used = settings, set(Signal).difference(without)
-        self._learner = Learner(settings.seed)
+        self._learner = Learner(settings.seed, parts.settled.memo.of(f"lessons {sorted(without)}"))
         self._subject_weight = parts.sampling_weights()
         if parts.can_learn and Signal.FACTORS in self._used:
             self._columns = _column_factors(parts, settings)
 
     def __call__(self, target: Target) -> Scores:
         candidates, used = target.candidates, self._used
-        matches = passage_matches(target)
+        matches = target.of_passages("matches", passage_matches)
         signals: Signals = {}
         if Signal.PHRASES in used:
             signals |= match_signals(target, matches)
         if Signal.COUNTS in used:
-            signals |= count_signals(candidates)
+            signals |= count_signals(candidates, target.text.survey.spread)
         if Signal.STRUCTURE in used:
-            signals |= without_own_edges(
-                target, pair_signals, candidates.subject, candidates.object
-            )
+            signals |= target.of_pairs("structure", _structure_signals)
         expected = expected_odds(signals)
         if not target.can_learn:
             return Scores(CEILING * expit(expected), CEILING * expit(expected), 4 * matches)
 
         examples = target.examples.sampled(self._settings.seed)
-        passages = self._passage_odds(target, examples)
+        passages = target.of_passages("odds", self._passage_odds)
         if Signal.PASSAGES in used:
             signals |= _pooled(passages, candidates.pair)
         if Signal.NEIGHBOURHOOD in used:
             signals["wording"] = self._learner.out_of_fold(
-                "neighbourhood", linear(0.05), target.schema.pairs, examples, FOLDS // 2
+                "neighbourhood", linear(0.05), target.wording, examples, FOLDS // 2
             )
         if Signal.FACTORS in used:
             signals["wording_factors"] = self._latent_scores(target, examples)
@@ -87,9 +86,9 @@ class UniversalModel:
         missing = np.where(target.has_edges(candidates.subject), left_out, held_out)
         return Scores(missing, held_out, passages + matches)
 
-    def _passage_odds(self, target: Target, examples: Examples) -> Floats:
+    def _passage_odds(self, target: Target) -> Floats:
         """Each passage takes its pair's label, and a pair weighs the same however many it has."""
-        pair = target.candidates.pair
+        pair, examples = target.candidates.pair, target.examples.sampled(self._settings.seed)
         weight = (examples.weight / np.bincount(pair)).astype(np.float32)
         each = Examples(examples.positive[pair], weight[pair], examples.fold[pair])
         rows = target.schema.passages
@@ -100,9 +99,9 @@ class UniversalModel:
         als = self._settings.als
 
         def fit(rows: Floats, positive: Flags, weight: Floats) -> Line:
-            return Line(0, fit_column(rows, positive, als))
+            return Line(0.0, fit_column(rows, positive, als))
 
-        rows = fit_rows(target.schema.phrases, self._columns, als)
+        rows = fit_rows(whole_phrases(target.wording, target.vocabulary), self._columns, als)
         return self._learner.out_of_fold("latent", fit, rows, examples)
 
     def _chance_of_any_edge(self, target: Target, signals: Signals, odds: Floats) -> Floats:
@@ -127,7 +126,7 @@ class UniversalModel:
         )
         # A subject's only edge has no others beside it, and would give itself away.
         weight = examples.weight * (own["other_edges"] > 0)
-        if not learner.once("several edges", (examples.positive & (weight > 0)).any):
+        if not learner.once("several edges", bool, lambda: bool(weight[examples.positive].any())):
             return odds
         rows = np.column_stack([odds, learner.standardised("own edges", own | {"odds": odds})])
         others = Examples(examples.positive, weight, examples.fold)
@@ -149,20 +148,24 @@ def without_own_edges(
     return signals
 
 
+def _structure_signals(target: Target) -> Signals:
+    candidates = target.candidates
+    return without_own_edges(target, pair_signals, candidates.subject, candidates.object)
+
+
 def _column_factors(parts: Parts, settings: RunSettings) -> Floats:
     def factorise() -> Floats:
-        cells = Cells(
-            parts.memo.path(f"cells of {predicate}"), parts.sample.schema.phrases.shape[1]
-        )
-        list(parts.map(partial(_write_cells, cells, np.cumsum([0, *parts.census.pairs]))))
+        width = whole_phrases(parts.sample.wording, parts.vocabulary).shape[1]
+        cells = Cells(settled.memo.path("cells"), width)
+        list(parts.map_settled(partial(_write_cells, cells, np.cumsum([0, *settled.census.pairs]))))
         return cells.column_factors(parts.runner, settings.als, settings.seed)
 
-    predicate = parts.aim.predicate
-    return parts.memo.remember(f"column factors of {predicate}", np.ndarray, factorise)
+    settled = parts.settled
+    return settled.memo.remember("column factors", np.ndarray, factorise)
 
 
 def _write_cells(cells: Cells, first_rows: Ints, part: int, target: Target) -> None:
-    rows, columns = target.schema.phrases.nonzero()
+    rows, columns = whole_phrases(target.wording, target.vocabulary).nonzero()
     cells.write(part, first_rows[part] + rows, columns)
 
 

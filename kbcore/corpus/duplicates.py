@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import string
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -12,6 +13,8 @@ from kbcore.corpus.spool import open_spool
 
 PAPER_ID = re.compile(r"(?:PMID|PMC|PMCID|DOI):", re.IGNORECASE)
 WORD = re.compile(r"\w+")
+WHITESPACE = string.whitespace.encode()
+LONGEST_SHORT_TEXT = 500
 # A copy that shares this much of its wording with the others adds nothing to them.
 SAME_WORDING = 0.5
 
@@ -54,11 +57,17 @@ def paper_ids(document: Document) -> list[str]:
 
 def _keys(document: Document) -> list[str | bytes]:
     ids = paper_ids(document)
-    words = b" ".join(f"{document.title} {document.text}".encode(errors="replace").split())
     # Many different papers are called "Editorial" and have no abstract.
     if ids and not document.text:
         return [*ids]
-    return [*ids, hashlib.blake2b(words, digest_size=16).digest()]
+    return [*ids, hashlib.sha256(_whatever_the_spacing(document)).digest()[:16]]
+
+
+def _whatever_the_spacing(document: Document) -> bytes:
+    """Only in a short text can a space alone tell two apart: "a part of", "apart of"."""
+    text = f"{document.title} {document.text}".encode()
+    unspaced = text.translate(None, WHITESPACE)  # far quicker than splitting it into words
+    return unspaced if len(unspaced) > LONGEST_SHORT_TEXT else b" ".join(text.split())
 
 
 def _merged(copies: list[Document]) -> Document:

@@ -1,12 +1,15 @@
 """Documents parked on disk, for when a later record can change an earlier one."""
 
-import pickle
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
+import msgspec
+
 from kbcore.corpus.model import Document
+
+LENGTH_BYTES = 8
 
 
 class Spool:
@@ -16,17 +19,17 @@ class Spool:
         self._file = file
 
     def put(self, document: Document) -> int:
-        position = self._file.tell()
-        pickle.dump(document, self._file)
+        position, packed = self._file.tell(), msgspec.msgpack.encode(document)
+        self._file.write(len(packed).to_bytes(LENGTH_BYTES) + packed)
         return position
 
     def get(self, position: int) -> Document:
         self._file.seek(position)
-        return pickle.load(self._file)
+        length = int.from_bytes(self._file.read(LENGTH_BYTES))
+        return msgspec.msgpack.decode(self._file.read(length), type=Document)
 
 
 @contextmanager
 def open_spool() -> Iterator[Spool]:
-    # The file is private and has no name, so only what `put` wrote is ever unpickled.
-    with tempfile.TemporaryFile() as file:
+    with tempfile.TemporaryFile(buffering=1 << 16) as file:
         yield Spool(file)

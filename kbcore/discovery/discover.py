@@ -66,8 +66,8 @@ def _from_text(completer: Completer, relations: Sequence[Parts]) -> Discovery:
     read = partial(_from_wording, aims, wanted, settings)
     ((phrases, findings),) = completer.runner.map(read, [text.facts.sample(MOST_SHARDS)])
     found = Discovery(phrases=phrases, checked=[aim.predicate for aim in aims])
-    examine = partial(_examine, completer.memo, phrases, completer.in_focus, settings.top)
     for parts in relations:
+        examine = partial(_examine, parts.memo, phrases, completer.in_focus, settings.top)
         best: list[Finding] = []
         for edges in parts.map(examine):
             best = _best_of_each_kind(best + edges.findings, settings.top)
@@ -101,7 +101,7 @@ def _from_wording(
 def _examine(
     memo: Memo, phrases: list[RelationPhrase], in_focus: Flags, most: int, part: int, target: Target
 ) -> EdgeFindings:
-    return examine_edges(target, passage_odds(memo, part, target), phrases, in_focus, most)
+    return examine_edges(target, passage_odds(memo, part), phrases, in_focus, most)
 
 
 def _best_of_each_kind(findings: list[Finding], most: int) -> list[Finding]:

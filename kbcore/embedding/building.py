@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from kbcore.cluster.runner import HERE, Runner
+from kbcore.cluster.runner import IN_TURN, Runner
 from kbcore.embedding.graph import BLANK, LONGEST_PHRASE, Edges, PhraseGraph, Triple
 from kbcore.embedding.groups import Groups
 from kbcore.embedding.phrases import Phrases
@@ -26,7 +26,7 @@ PRONOUNS = (
 PRONOUNS_IF_ALONE = "i her this that these those one"
 
 
-def graph_of_facts(facts: Facts, runner: Runner = HERE) -> PhraseGraph:
+def graph_of_facts(facts: Facts, runner: Runner = IN_TURN) -> PhraseGraph:
     """Each document that states a triple adds its weight, once, to that edge's count."""
     counted = pl.concat(runner.map(_count, facts.batches()))
     if counted.is_empty():

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from kbcore.arrays import Floats, Ints
+from kbcore.compiled import compiled
 from kbcore.embedding.composition import Recipes
-from kbcore.text.compiled import compiled
 
 TINY = 1e-12
 # Sums run on vector instructions only if their terms may be reordered.

@@ -17,6 +17,7 @@ Table = Literal["documents", "passages", "mentions", "noun phrases", "triples", 
 COUNTS_FILE = "counts.json"
 DOCUMENTS_PER_SHARD = 2**32  # at most
 SHARDS_PER_BATCH = 8
+SETTLING_STEPS = 8  # each time that the corpus doubles
 
 
 class Link(IntEnum):
@@ -53,6 +54,21 @@ class Facts:
         count = len(self.shards)
         return self.only([i * count // most for i in range(most)]) if count > most else self
 
+    @property
+    def settled(self) -> "Facts":
+        """The first shards, about nine in ten or more, which adding a few documents leaves alone.
+
+        They depend on the corpus and not on its history, so equal inputs give equal results.
+        """
+        full = len(self.shards) - 1  # the last grows
+        if full < 2 * SETTLING_STEPS:
+            return self
+        step = 1 << (full // SETTLING_STEPS).bit_length() - 1
+        return Facts(self.folder, self.shards[: full - full % step])
+
+    def after(self, first: "Facts") -> "Facts":
+        return self.only(range(len(first.shards), len(self.shards)))
+
     def scan(self, table: Table) -> "pl.LazyFrame":
         """All shards as one table, in which `document` numbers the documents of the corpus."""
         import polars as pl  # here, so that a web process can find a run's files without it
@@ -79,6 +95,7 @@ class Facts:
 
     def prune(self) -> None:
         """Delete the shards of other runs, and the text in them."""
+        kept = {*self.shards, self.derived.name, self.settled.derived.name}
         for path in self.folder.glob("*/"):
-            if path.name not in (*self.shards, self.derived.name):
+            if path.name not in kept:
                 shutil.rmtree(path)

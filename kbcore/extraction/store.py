@@ -9,6 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import msgspec
+
 from kbcore.annotation.annotator import Annotator
 from kbcore.extraction.facts import COUNTS_FILE
 from kbcore.extraction.mining import mine_tables
@@ -16,29 +18,33 @@ from kbcore.extraction.shards import Shard
 from kbcore.files.durable import put_in_place
 
 SEAL_FILE = "seal"
+VERSION = version("ontograft")
 
 
-class StoredShard(NamedTuple):
+class NamedShard(NamedTuple):
     name: str
-    documents: int
+    documents: Shard
 
 
-def store_shard(annotator: Annotator, folder: Path, documents: Shard) -> StoredShard:
-    inputs = repr((version("ontograft"), annotator.fingerprint, documents))
-    name = hashlib.sha256(inputs.encode()).hexdigest()[:32]
-    if not is_whole(folder / name):
-        tables, failed_sentences = mine_tables(annotator, documents)
-        counts = {table: len(rows) for table, rows in tables.items()}
-        with TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, name)
-            draft.mkdir()
-            for table, rows in tables.items():
-                rows.write_parquet(draft / f"{table}.parquet", compression="lz4", statistics=False)
-            counts_text = json.dumps(counts | {"unreadable sentences": failed_sentences})
-            (draft / COUNTS_FILE).write_text(counts_text)
-            (draft / SEAL_FILE).write_bytes(_seal(draft))
-            _keep(draft, folder / name)
-    return StoredShard(name, len(documents))
+def name_shard(annotator: Annotator, documents: Shard) -> NamedShard:
+    inputs = msgspec.msgpack.encode((VERSION, annotator.fingerprint, documents))
+    return NamedShard(hashlib.sha256(inputs).hexdigest()[:32], documents)
+
+
+def store_shard(annotator: Annotator, folder: Path, shard: NamedShard) -> int:
+    """Returns the number of its documents."""
+    tables, failed_sentences = mine_tables(annotator, shard.documents)
+    counts = {table: len(rows) for table, rows in tables.items()}
+    with TemporaryDirectory(dir=folder) as scratch:
+        draft = Path(scratch, shard.name)
+        draft.mkdir()
+        for table, rows in tables.items():
+            rows.write_parquet(draft / f"{table}.parquet", compression="lz4", statistics=False)
+        counts_text = json.dumps(counts | {"unreadable sentences": failed_sentences})
+        (draft / COUNTS_FILE).write_text(counts_text)
+        (draft / SEAL_FILE).write_bytes(_seal(draft))
+        _keep(draft, folder / shard.name)
+    return len(shard.documents)
 
 
 def is_whole(shard: Path) -> bool:

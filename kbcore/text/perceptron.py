@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 
 from kbcore.arrays import Ints
-from kbcore.text.compiled import compiled
+from kbcore.compiled import compiled
 
 # Verbs come first, so that compiled code can tell them by their number.
 PENN_TAGS = """

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kbcore.arrays import Ints
-from kbcore.text.compiled import compiled
+from kbcore.compiled import compiled
 
 SPACE, LINE_END, SIGN, LETTER, DIGIT, JOINER = range(6)
 LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"

@@ -1,9 +1,9 @@
 import pytest
 
-from kbcore.annotation.annotator import Annotator
+from kbcore import pipeline
 from kbcore.corpus.model import Document
-from kbcore.extraction.store import store_shard
 from kbcore.ontology.model import Ontology
+from kbcore.settings import Backends, RunSettings
 
 DAMAGE = {
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:-9]),
@@ -14,7 +14,10 @@ DAMAGE = {
 
 def store(folder):
     document = Document(id="1", title="", text="Glaucoma damages the optic nerve.")
-    return folder / store_shard(Annotator(Ontology("")), folder, [document]).name
+    facts = pipeline.mine(
+        Ontology(""), [document], folder=folder, settings=RunSettings(), backends=Backends()
+    )
+    return folder / facts.shards[0]
 
 
 def test_a_whole_shard_is_not_mined_again(tmp_path):

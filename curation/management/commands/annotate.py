@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,13 @@ from curation.management.engine import (
     add_files,
     add_output,
     add_stop_names,
+    add_workers,
+    backends,
     open_output,
 )
+
+# A shard takes a tenth of a second, so it takes this many to repay starting workers.
+FEWEST_FOR_POOL = 40
 
 
 class Command(EngineCommand):
@@ -21,6 +27,7 @@ class Command(EngineCommand):
         add_files(parser, "--corpus", "documents")
         parser.add_argument("--nested", action="store_true", help="names inside longer ones too")
         add_stop_names(parser)
+        add_workers(parser)
         add_output(parser)
 
     def handle(
@@ -34,7 +41,8 @@ class Command(EngineCommand):
         **options: Any,
     ) -> None:
         from kbcore.annotation.annotator import Annotator
-        from kbcore.extraction.located import locate_mentions
+        from kbcore.cluster.runner import Runner
+        from kbcore.extraction.lines import mention_lines
         from kbcore.extraction.shards import split
 
         annotator = Annotator(
@@ -42,10 +50,13 @@ class Command(EngineCommand):
             stop_names=stop_name,
             solr_url=settings.BACKENDS.solr_url,
         )
+        find, shards = (
+            partial(mention_lines, annotator, nested=nested),
+            split(self.read_documents(corpus)),
+        )
         found = 0
         with open_output(out) as stream:
-            for shard in split(self.read_documents(corpus)):
-                mentions = locate_mentions(annotator, shard, nested=nested)
-                stream.write(mentions.write_ndjson().encode())
-                found += len(mentions)
+            for lines in Runner(backends(options)).map_text(find, shards, FEWEST_FOR_POOL):
+                stream.write(lines.encoded)
+                found += lines.rows
                 self.say(f"Mentions: {found:,}")

@@ -3,9 +3,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from django.conf import settings as server
-
-from curation.management.engine import EngineCommand, open_output, write_lines
+from curation.management.engine import EngineCommand, backends, open_output, write_lines
 from curation.management.run_options import add_run_options, mined, run_settings
 from kbcore.completion.quality import Evaluation
 
@@ -28,7 +26,7 @@ class Command(EngineCommand):
                 facts,
                 ontology,
                 settings=settings,
-                backends=server.BACKENDS,
+                backends=backends(options),
                 progress=self.show_progress,
             )
             write_lines(out, _lines(evaluation))

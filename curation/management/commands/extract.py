@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from curation.management.engine import (
     add_files,
     add_output,
     add_workers,
+    backends,
     open_output,
 )
 
@@ -29,13 +29,12 @@ class Command(EngineCommand):
         *args: Any,
         corpus: list[Path],
         ontology: list[Path],
-        workers: int | None,
         out: Path | None,
         **options: Any,
     ) -> None:
         from kbcore.annotation.annotator import Annotator
         from kbcore.cluster.runner import Runner
-        from kbcore.extraction.mining import mine_triples
+        from kbcore.extraction.lines import triple_lines
         from kbcore.extraction.shards import split
 
         annotator = None
@@ -44,13 +43,14 @@ class Command(EngineCommand):
                 self.read_ontologies(ontology), solr_url=settings.BACKENDS.solr_url
             )
         shards = split(self.read_documents(corpus))
-        runner = Runner(replace(settings.BACKENDS, workers=workers))
         found = failed = 0
         with open_output(out) as stream:
-            for triples in runner.map_text(partial(mine_triples, annotator), shards):
-                stream.write(triples.table.write_ndjson().encode())
-                found += len(triples.table)
-                failed += triples.failed_sentences
+            for lines in Runner(backends(options)).map_text(
+                partial(triple_lines, annotator), shards
+            ):
+                stream.write(lines.encoded)
+                found += lines.rows
+                failed += lines.failed_sentences
                 self.say(f"Triples: {found:,}")
         if failed:
             self.say(f"{failed:,} sentences couldn't be read in full.")

@@ -3,10 +3,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings as server
-
 from curation.management.engine import (
     EngineCommand,
+    backends,
     open_output,
     positive_number,
     write_lines,
@@ -54,7 +53,7 @@ class Command(EngineCommand):
                 facts,
                 ontology,
                 settings=settings,
-                backends=server.BACKENDS,
+                backends=backends(options),
                 progress=self.show_progress,
             )
             best = self._best(completion, options["threshold"], EDGE in kinds)[: settings.top]

@@ -13,6 +13,8 @@ from kbcore import pipeline
 from kbcore.cluster import regroup
 from kbcore.cluster.runner import Runner
 from kbcore.completion.plan import plan_run
+from kbcore.corpus.model import Document
+from kbcore.embedding.building import graph_of_facts
 from kbcore.errors import InputError, ServiceError
 from kbcore.extraction import shards
 from kbcore.settings import AlsSettings, Backends, Model
@@ -33,7 +35,7 @@ def cluster(tmp_path_factory):
         pytest.MonkeyPatch.context() as patch,
     ):
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-        patch.setattr(shards, "SHARD_CHARACTERS", 1200)  # two batches
+        patch.setattr(shards, "SHARD_CHARACTERS", 1000)  # three batches, the last not settled
         patch.setattr(regroup, "FACTS_PER_PART", 400)  # two parts
         yield running
         SparkSession.builder.getOrCreate().stop()
@@ -46,11 +48,11 @@ def mined(cluster, tmp_path_factory):
     )
 
 
-def mine(folder, cluster, **more):
+def mine(folder, cluster, *added, **more):
     backends = Backends(spark_master=cluster.url)
     return pipeline.mine(
         world.ontology(),
-        world.DOCUMENTS,
+        [*world.DOCUMENTS, *added],
         folder=folder,
         settings=SETTINGS,
         backends=backends,
@@ -82,7 +84,7 @@ def test_all_that_needs_no_als_of_sparks_is_the_same(cluster, mined):
     there = complete(mined[0], cluster.url, **settings)
     assert there.queues[0].suggestions
     assert there == complete(mined[1], **settings)
-    assert list(mined[0].derived.glob("*/*/shuffled/part=1"))
+    assert list(mined[0].derived.glob("**/shuffled/part=1"))
 
 
 def test_the_default_model_ranks_as_well_and_a_rerank_needs_no_cluster(cluster, mined):
@@ -90,6 +92,29 @@ def test_the_default_model_ranks_as_well_and_a_rerank_needs_no_cluster(cluster, 
     first = list(world.by_pair(queue))[: len(world.HIDDEN)]
     assert len(set(first) & set(world.HIDDEN)) >= 0.95 * len(world.HIDDEN)
     assert complete(mined[0], f"spark://127.0.0.1:{free_port('spark', 0)}").queues == [queue]
+
+
+def test_an_added_document_is_scored_by_the_model_that_is_there(cluster, mined):
+    pair = world.UNLINKED[0]
+    facts = mine(mined[0].folder, cluster, Document("new", "", "{} causes {}.".format(*pair)))
+    assert facts.settled.shards == mined[0].settled.shards != facts.shards
+    found = world.by_pair(complete(facts, cluster.url).queues[0])
+    assert found[pair].score > max(found[treated].score for treated in world.TREATS)
+
+
+def test_the_papers_model_ranks_as_well(cluster, mined):
+    settings = {"model": Model.GROTH, "als": AlsSettings(factors=2, iterations=3)}
+    (queue,) = complete(mined[0], cluster.url, **settings).queues
+    first = list(world.by_pair(queue))[: len(world.HIDDEN)]
+    assert len(set(first) & set(world.HIDDEN)) >= 0.8 * len(world.HIDDEN)
+
+
+def test_executors_count_the_same_phrase_graph(cluster, mined):
+    there = graph_of_facts(mined[0], Runner(Backends(spark_master=cluster.url), mined[0].folder))
+    here = graph_of_facts(mined[1])
+    assert len(here.edges) > len(world.CAUSES)
+    assert (there.edges.triples == here.edges.triples).all()
+    assert (there.edges.counts == here.edges.counts).all()
 
 
 def test_a_users_mistake_comes_back_in_its_own_words(cluster):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from kbcore.cluster import regroup, runner
 from kbcore.completion import parts
 from kbcore.extraction import shards
@@ -23,8 +25,17 @@ def test_more_documents_leave_the_full_shards_alone(tmp_path, monkeypatch):
     assert {path.name for path in tmp_path.iterdir()} == set(after.shards)
 
 
+def test_a_changed_document_leaves_all_but_a_few_shards_alone(monkeypatch):
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 500)
+    first, *rest = world.DOCUMENTS
+    before = list(shards.split(world.DOCUMENTS))
+    for sentences in range(1, 30):
+        after = shards.split([replace(first, text=first.text * sentences), *rest])
+        assert sum(shard not in before for shard in after) <= len(before) / 4
+
+
 def in_parts(folder, monkeypatch):
-    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 1000)
+    monkeypatch.setattr(shards, "SHARD_CHARACTERS", 2000)
     monkeypatch.setattr(regroup, "FACTS_PER_PART", 150)
     return world.mine(folder)
 

@@ -1,4 +1,4 @@
-"""Machine code for the loops that visit every character or token."""
+"""Machine code for the loops that visit every character, token or row."""
 
 from collections.abc import Callable
 from typing import Any
