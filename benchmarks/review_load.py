@@ -3,7 +3,7 @@
 usage: python -m benchmarks.review_load FOLDER SUGGESTIONS [SECONDS]; a filled FOLDER is reused.
 
 The server is `ontograft serve`. Each curator thinks for 1 to 5 seconds and then accepts (six times
-in ten), rejects or skips. At either size, the run behind them is saving a million suggestions.
+in ten), rejects or skips. At either size, the run behind them is saving millions of suggestions.
 """
 
 import html
@@ -35,6 +35,7 @@ from kbcore.completion import results
 from kbcore.ontology.model import Concept, Ontology, Relation
 
 SECONDS = 90  # about 600 decisions, which a thousand suggestions just allow
+MILLIONS_SAVED = 4  # so that the run outlasts the curators
 THINKING = (1, 5)
 ANSWERS = ["accept"] * 6 + ["reject"] * 3 + ["skip"]
 TOKEN = "t" * 32  # against forgery: any will do, if the cookie and the header agree
@@ -153,16 +154,20 @@ def _write_run(run_id: int) -> None:
     from curation.services import publishing
 
     concepts = {f"C:{n}": Concept(f"C:{n}", f"concept {n}") for n in range(1000)}
-    found = [
-        results.Suggestion(s, "r0", o, 1 - n / 10**6, "It was made up.", 3, EVIDENCE)
-        for n, (s, o) in enumerate((s, o) for s in concepts for o in concepts)
-    ]
+    relations = {f"r{n}": Relation(f"r{n}", f"r{n}") for n in range(MILLIONS_SAVED)}
+    queues = []
+    for relation in relations:
+        found = [
+            results.Suggestion(s, relation, o, 1 - n / 10**6, "It was made up.", 3, EVIDENCE)
+            for n, (s, o) in enumerate((s, o) for s in concepts for o in concepts)
+        ]
+        queues.append(results.Queue(relation, found, 0.5, [], 0, ""))
     run = Run.objects.get(pk=run_id)
     assert run.job.lease
     publishing.publish(
         run=run,
-        completion=results.Completion([results.Queue("r0", found, 0.5, [], 0, "")], []),
-        ontology=Ontology("", concepts=concepts, relations={"r0": Relation("r0", "r0")}),
+        completion=results.Completion(queues, []),
+        ontology=Ontology("", concepts=concepts, relations=relations),
         lease=Lease(run.job_id, run.job.lease),
     )
 
