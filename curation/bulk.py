@@ -7,7 +7,6 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
-import msgspec
 from django.db import connection, models, transaction
 from django.utils import timezone
 
@@ -56,10 +55,10 @@ def _values(
     model: type[models.Model], columns: list[str], rows: Iterable[dict[str, Any]]
 ) -> Iterator[Sequence[Any]]:
     as_json = [c for c in columns if isinstance(model._meta.get_field(c), models.JSONField)]
-    pick, encode = itemgetter(*columns), msgspec.json.Encoder().encode
+    pick, adapt = itemgetter(*columns), connection.ops.adapt_json_value
     if not as_json:
         return map(pick, rows)
-    return (pick(row | {name: encode(row[name]).decode() for name in as_json}) for row in rows)
+    return (pick(row | {name: adapt(row[name], None) for name in as_json}) for row in rows)
 
 
 def write(model: type[models.Model], columns: list[str], rows: Sequence[Sequence[Any]]) -> None:
