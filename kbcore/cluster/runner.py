@@ -37,6 +37,10 @@ class Runner:
             return self.spark.map(work, items)
         return _in_threads(work, items, min(self._workers, MOST_THREADS))
 
+    def call(self, work: Callable[[Item], Result], item: Item) -> Result:
+        (result,) = self.spark.map(work, [item]) if self.spark else [work(item)]
+        return result
+
     def map_text(
         self, work: Callable[[Item], Result], shards: Iterable[Item], fewest: int = FEWEST_FOR_POOL
     ) -> Iterator[Result]:

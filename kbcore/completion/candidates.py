@@ -14,6 +14,7 @@ from kbcore.completion.text import MinedText
 from kbcore.extraction.facts import Facts, Link
 
 BY_ROLE = ("", "_strength", "_stand_in", "_modifier", "_start", "_end")
+PAIR_KEY = pl.col("subject").cast(pl.Int64) * 2**32 + pl.col("object")
 SAME_SENTENCE = ("subject", "object", "document", "passage_end")
 STANDING = ("in_heading", "mentions", "first", "last", "share", "rivals")
 
@@ -27,12 +28,11 @@ class Candidates:
 
     @classmethod
     def of(cls, passages: pl.DataFrame) -> "Candidates":
-        return cls.in_order(passages.sort("subject", "object", "document", maintain_order=True))
+        return cls.in_order(passages.sort(PAIR_KEY, "document", maintain_order=True))
 
     @classmethod
     def in_order(cls, passages: pl.DataFrame) -> "Candidates":
-        pair = pl.struct("subject", "object").rle_id().cast(pl.Int32)
-        passages = passages.with_columns(pair=pair)
+        passages = passages.with_columns(pair=PAIR_KEY.rle_id().cast(pl.Int32))
         pairs = passages.select("subject", "object").filter(passages["pair"].diff().ne_missing(0))
         return cls(pairs["subject"].to_numpy(), pairs["object"].to_numpy(), passages)
 
@@ -43,6 +43,12 @@ class Candidates:
     def pair(self) -> Ints:
         """The pair of each passage."""
         return self.passages["pair"].to_numpy()
+
+    @property
+    def starts_document(self) -> Flags:
+        """Whether each passage is the first that its document has of its pair."""
+        document = self.passages["document"].to_numpy()
+        return (np.diff(self.pair, prepend=-1) != 0) | (np.diff(document, prepend=-1) != 0)
 
     def at(self, matrix: csr_array) -> np.ndarray:
         return cells(matrix, self.subject, self.object)

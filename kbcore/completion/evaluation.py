@@ -2,19 +2,15 @@
 
 import random
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from kbcore.arrays import Flags
 from kbcore.completion.completer import Completer
-from kbcore.completion.gate import Gate
 from kbcore.completion.quality import Depth, ModelQuality, RelationQuality
 from kbcore.completion.sparse import cells
-from kbcore.completion.target import Target
 from kbcore.errors import InputError
 from kbcore.ontology.model import Edge, Ontology
 from kbcore.settings import Model
@@ -47,7 +43,8 @@ def evaluate_relation(whole: Completer, predicate: str) -> RelationQuality:
         parts = completer.parts(predicate)
         gate = completer.gate(parts.aim, {})
         answers = completer.structure.matrix((edge.subject, edge.object) for edge in hidden)
-        linked = sum(parts.map(partial(_count_linked, gate, answers)))
+        wanted = gate.allows(*answers.nonzero())
+        linked = int((wanted & parts.links(*answers.nonzero())).sum())
         if not linked:
             raise InputError(
                 f"The documents link none of the {len(hidden)} “{parts.aim.label}” edges that "
@@ -59,13 +56,7 @@ def evaluate_relation(whole: Completer, predicate: str) -> RelationQuality:
             queue = gate.best_first(found.subject, found.object, found.score, settings.top)
             hits = cells(answers, found.subject[queue], found.object[queue]) > 0
             models.append(_quality(model, hits, linked))
-    return RelationQuality(predicate, int(gate.allows(*answers.nonzero()).sum()), linked, models)
-
-
-def _count_linked(gate: Gate, answers: csr_array, _: int, target: Target) -> int:
-    candidates = target.candidates
-    open_pairs = gate.allows(candidates.subject, candidates.object)
-    return int(((candidates.at(answers) > 0) & open_pairs).sum())
+    return RelationQuality(predicate, int(wanted.sum()), linked, models)
 
 
 def _quality(model: Model, hits: Flags, linked: int) -> ModelQuality:

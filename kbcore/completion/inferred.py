@@ -1,21 +1,21 @@
 """Edges that no passage links, inferred from what similar concepts have and from names."""
 
-from functools import partial, reduce
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from kbcore.arrays import Flags, Floats, Ints
+from kbcore.arrays import Floats, Ints
 from kbcore.completion.learning import Learner, Signals
 from kbcore.completion.memo import Memo
 from kbcore.completion.parts import FEWEST_EXAMPLES, Parts
 from kbcore.completion.reasons import count_siblings, siblings_have_it
-from kbcore.completion.sparse import binary, cells, indicator, row_sizes
+from kbcore.completion.sparse import binary, indicator, row_sizes
 from kbcore.completion.structure import Structure
 from kbcore.completion.structure_signals import DOUBT, pair_signals
-from kbcore.completion.target import Aim, Target
+from kbcore.completion.target import Aim
 from kbcore.completion.universal import LEFT_OUT_ODDS, without_own_edges
 
 FEWEST_SIBLINGS, LOWEST_SIBLING_RATE = 2, 0.4
@@ -33,7 +33,7 @@ class Inferred(NamedTuple):
 def infer_edges(parts: Parts) -> Inferred:
     lasting = parts.settled.memo.of("inference")
     s, o, score = lasting.remember("all", Inferred, partial(_infer, parts.aim, parts.seed, lasting))
-    linked = reduce(np.logical_or, parts.map(partial(_links, s, o)))
+    linked = parts.links(s, o)
     return Inferred(s[~linked], o[~linked], score[~linked])
 
 
@@ -70,11 +70,6 @@ def explain_inferred(aim: Aim, subjects: Ints, objects: Ints) -> list[str]:
         parts += [siblings_have_it(kin)] if kin else []
         reasons.append("; ".join(parts) + ".")
     return reasons
-
-
-def _links(s: Ints, o: Ints, _: int, target: Target) -> Flags:
-    size, candidates = target.structure.size, target.candidates
-    return cells(indicator(candidates.subject, candidates.object, (size, size)), s, o) > 0
 
 
 def _usual_among_siblings(structure: Structure, predicate: str, subjects: np.ndarray) -> csr_array:

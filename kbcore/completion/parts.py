@@ -6,19 +6,20 @@ at a time, with the recent documents too.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from kbcore.arrays import Flags
+from kbcore.arrays import Flags, Ints
 from kbcore.cluster.regroup import Regrouped
 from kbcore.cluster.runner import Runner
 from kbcore.completion.candidates import Candidates, is_member
 from kbcore.completion.grown import GrownTarget
 from kbcore.completion.matrix import Vocabulary, shared_wordings
 from kbcore.completion.memo import Memo
+from kbcore.completion.sparse import cells, indicator
 from kbcore.completion.stretch import Stretch
 from kbcore.completion.target import Aim, Target
 from kbcore.errors import InputError
@@ -40,6 +41,10 @@ class Parts:
     recent: Stretch | None
     runner: Runner
     seed: int
+
+    @property
+    def count(self) -> int:
+        return len(self.settled.passages.parts)
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -81,9 +86,8 @@ class Parts:
         """`work` is given each part that has candidates, and its number."""
         if self.is_whole:
             return iter([work(self.numbers[0], self.sample)])
-        passages = [stretch.passages for stretch in self._stretches]
         target = self._targets(self.aim)
-        return self.runner.map(partial(_on_part, passages, target, work), self.numbers)
+        return self.runner.map(partial(_on_part, self._passages, target, work), self.numbers)
 
     def map_settled(self, work: Callable[[int, Target], Result]) -> Iterator[Result]:
         """The same, without the recent documents."""
@@ -92,6 +96,11 @@ class Parts:
         numbers = np.flatnonzero(self.settled.census.pairs).tolist()
         target = self._targets(self.settled.aim)
         return self.runner.map(partial(_on_part, [self.settled.passages], target, work), numbers)
+
+    def links(self, subjects: Ints, objects: Ints) -> Flags:
+        """Whether any passage links each of these pairs."""
+        work = partial(_links, self._passages, self.aim.structure.size, subjects, objects)
+        return reduce(np.logical_or, self.runner.map(work, self.numbers))
 
     @cached_property
     def sample(self) -> Target:
@@ -106,6 +115,12 @@ class Parts:
             "vocabulary", Vocabulary, lambda: shared_wordings(self._sampled_candidates)
         )
 
+    def release_sample(self) -> None:
+        """It takes as much memory as a part, and a run has one for each relation."""
+        if not self.is_whole:
+            for held in ("sample", "_sampled_candidates"):
+                vars(self).pop(held, None)
+
     def sampling_weights(self) -> np.ndarray:
         """For each concept in the sample, how many subjects it stands for."""
         stratum = self.aim.has_edges(np.arange(self.aim.structure.size)).astype(int)
@@ -119,6 +134,10 @@ class Parts:
     def _stretches(self) -> list[Stretch]:
         return [self.settled, self.recent] if self.recent else [self.settled]
 
+    @property
+    def _passages(self) -> list[Regrouped]:
+        return [stretch.passages for stretch in self._stretches]
+
     def _targets(self, aim: Aim) -> Callable[[int, Candidates], Target]:
         lasting = self.settled.memo if self.recent else None
         first_recent = len(self.settled.aim.text.facts.shards) * DOCUMENTS_PER_SHARD
@@ -126,7 +145,7 @@ class Parts:
 
     @property
     def _sample_is_a_part(self) -> bool:
-        return len(self.settled.passages.parts) == 1 and bool(self._sampled.all())
+        return self.count == 1 and bool(self._sampled.all())
 
     @cached_property
     def _sampled(self) -> Flags:
@@ -153,6 +172,18 @@ def _of_subjects(passages: Regrouped, subjects: Flags, part: int) -> pl.DataFram
     return passages.scan(part).filter(is_member(subjects, "subject")).collect()
 
 
+def _links(passages: list[Regrouped], size: int, s: Ints, o: Ints, part: int) -> Flags:
+    ends = _scan(passages, part).select("subject", "object").collect()
+    return (
+        cells(indicator(ends["subject"].to_numpy(), ends["object"].to_numpy(), (size, size)), s, o)
+        > 0
+    )
+
+
+def _scan(passages: list[Regrouped], part: int) -> pl.LazyFrame:
+    return pl.concat(stretch.scan(part) for stretch in passages)
+
+
 def _target(
     aim: Aim,
     vocabulary: Vocabulary,
@@ -174,5 +205,4 @@ def _on_part(
     work: Callable[[int, Target], Result],
     part: int,
 ) -> Result:
-    rows = pl.concat(stretch.scan(part) for stretch in passages).collect()
-    return work(part, target(part, Candidates.of(rows)))
+    return work(part, target(part, Candidates.of(_scan(passages, part).collect())))

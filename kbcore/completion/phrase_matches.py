@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -47,6 +48,7 @@ def match_phrases(passages: pl.DataFrame, phrases: Sequence[str], *, one_kind: b
     return best
 
 
+@lru_cache
 def _voices(phrase: str) -> list[tuple[str, bool]]:
     """Its lemmas, and those of its other voice, which reads from object to subject."""
     # "X causes Y" and "X-induced Y" are natural ways to type a phrase.

@@ -1,11 +1,11 @@
 """A ranking that needs no edges: example phrases, and what marks a claim in any field."""
 
 import numpy as np
-import polars as pl
 
 from kbcore.arrays import Flags, Floats, Ints
 from kbcore.completion.learning import Signals
 from kbcore.completion.phrase_matches import match_phrases
+from kbcore.completion.sparse import group_max
 from kbcore.completion.target import Target
 
 # What is left of a match if it is hedged, on a mere modifier, or not the admin's own phrase.
@@ -48,20 +48,15 @@ def passage_matches(target: Target) -> Floats:
 
 def match_signals(target: Target, matches: Floats) -> Signals:
     """A document counts once, however often it repeats itself."""
-    by_pair = (
-        target.candidates.passages.select("pair", "document", match=matches)
-        .group_by("pair", "document", maintain_order=True)
-        .max()
-        .group_by("pair", maintain_order=True)
-        .agg(best=pl.col("match").max(), total=pl.col("match").sum().log1p())
-    )
-    best = by_pair["best"].to_numpy()
     candidates = target.candidates
+    starts = np.flatnonzero(candidates.starts_document)
+    pair, of_document = candidates.pair[starts], np.maximum.reduceat(matches, starts)
+    best = group_max(pair, of_document, len(candidates))
     return {
         "wording_match": best,
         "wording_of_subject": _plays_the_role(candidates.subject, best >= CLEAR_MATCH),
         "wording_of_object": _plays_the_role(candidates.object, best >= CLEAR_MATCH),
-        "wording_matches": by_pair["total"].to_numpy(),
+        "wording_matches": np.log1p(np.bincount(pair, of_document)),
     }
 
 

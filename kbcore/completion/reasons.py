@@ -34,7 +34,8 @@ def known_cases(target: Target) -> pl.DataFrame:
 
 def tally(target: Target, chosen: pl.DataFrame, cases: pl.DataFrame) -> pl.DataFrame:
     """A row per pair. `chosen` has each pair's passages, best first, from `choose_passages`."""
-    affirmed = target.candidates.passages.filter(~pl.col("negated")).with_columns(WORDS)
+    is_chosen = pl.col("pair").is_in(chosen["pair"].unique().implode())
+    affirmed = target.candidates.passages.filter(is_chosen, ~pl.col("negated")).with_columns(WORDS)
     alike = affirmed.group_by("pair", *WORDING).agg(alike=pl.col("document").n_unique())
     return (
         chosen.with_columns(

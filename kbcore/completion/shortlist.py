@@ -8,10 +8,10 @@ import polars as pl
 import pyarrow as pa
 
 from kbcore.arrays import Floats, Ints
+from kbcore.completion.best import Best, most_of_a_part
 from kbcore.completion.evidence import (
     choose_passages,
     quote_passages,
-    shown_passages,
     without_stray_denials,
 )
 from kbcore.completion.gate import Gate
@@ -22,10 +22,6 @@ from kbcore.completion.results import CurvePoint, Evidence, Suggestion
 from kbcore.completion.scores import Scorer, Scores
 from kbcore.completion.target import Target
 from kbcore.completion.threshold import trace_curve
-
-# Subjects are dealt to parts at random, so a part seldom has more than this many times its share.
-SHARES_OF_A_PART = 4
-FEWEST_OF_A_PART = 2000
 
 
 class Shortlist(NamedTuple):
@@ -40,11 +36,6 @@ class Shortlist(NamedTuple):
     curve: list[CurvePoint]  # on the sample's held-out edges
 
 
-class _Best(NamedTuple):
-    pairs: pl.DataFrame
-    passages: pl.DataFrame
-
-
 def draw_up(parts: Parts, name: str, scorer: Scorer, gate: Gate, most: int) -> Shortlist:
     """`name` tells the scorer from others."""
     aim, lasting = parts.aim, parts.settled.memo
@@ -53,11 +44,11 @@ def draw_up(parts: Parts, name: str, scorer: Scorer, gate: Gate, most: int) -> S
         f"curve of {name}", list[CurvePoint], lambda: _curve(parts.sample, sample_scores())
     )
     cases = lasting.remember("known cases", pl.DataFrame, lambda: known_cases(parts.sample))
+    parts.release_sample()
 
-    share = max(SHARES_OF_A_PART * most // len(parts.settled.passages.parts), FEWEST_OF_A_PART)
-    best_of = partial(_best_of_part, gate, cases, min(share, most), parts.memo)
+    best_of = partial(_best_of_part, gate, cases, most_of_a_part(most, parts.count), parts.memo)
     found = parts.map(partial(best_of, (lambda _: sample_scores()) if parts.is_whole else scorer))
-    pairs, passages = reduce(partial(_merged, most), found)
+    pairs, passages = reduce(partial(Best.merged, most=most), found)
 
     quoted = quote_passages(aim.text.facts, passages, parts.runner)
     evidence, ids = [_distinct(quoted[pair]) for pair in pairs["pair"]], aim.structure.ids
@@ -95,7 +86,7 @@ def _best_of_part(
     scorer: Scorer,
     part: int,
     target: Target,
-) -> _Best:
+) -> Best:
     candidates, scores = target.candidates, scorer(target)
     memo.keep(f"odds in {part}", scores.passages)
     # A pair that the text only ever denies isn't suggested.
@@ -112,23 +103,10 @@ def _best_of_part(
         score=scores.missing[rows].astype(np.float64),
         wording=pl.Series(pa.LargeListArray.from_arrays(wording.indptr, wording.indices)),
     )
-    everywhere = pl.col("pair").cast(pl.Int64) + (part << 32)
-    return _Best(
-        _best_first(pairs.with_columns(everywhere)), shown_passages(chosen).with_columns(everywhere)
-    )
+    return Best.of_part(part, pairs, chosen)
 
 
 def _distinct(passages: tuple[Evidence, ...]) -> tuple[Evidence, ...]:
     """Pages of one site often repeat a sentence, and reading it once is enough."""
     first = {passage.text: passage for passage in reversed(passages)}
     return tuple(passage for passage in passages if first[passage.text] is passage)
-
-
-def _merged(most: int, one: _Best, other: _Best) -> _Best:
-    pairs = _best_first(pl.concat([one.pairs, other.pairs], how="vertical_relaxed")).head(most)
-    passages = pl.concat([one.passages, other.passages])
-    return _Best(pairs, passages.filter(pl.col("pair").is_in(pairs["pair"].implode())))
-
-
-def _best_first(pairs: pl.DataFrame) -> pl.DataFrame:
-    return pairs.sort(-pl.col("score"), "subject", "object")

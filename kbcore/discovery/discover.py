@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from typing import NamedTuple
 
 from kbcore.arrays import Flags
+from kbcore.completion.best import most_of_a_part
 from kbcore.completion.completer import Completer
 from kbcore.completion.memo import Memo
 from kbcore.completion.parts import Parts
 from kbcore.completion.shortlist import passage_odds
 from kbcore.completion.target import Aim, Target
 from kbcore.discovery.concepts import find_concepts
-from kbcore.discovery.edges import EdgeFindings, examine_edges
+from kbcore.discovery.edges import EdgeFindings, examine_edges, quote_sources
 from kbcore.discovery.names import NounPhrases
 from kbcore.discovery.phrases import Worded, find_phrases, relation_synonyms
 from kbcore.discovery.redundancy import redundant_edge
@@ -39,11 +41,15 @@ THRESHOLDS = {
 MEANING = "A score grows with how plainly and how often the text says it. It isn't a probability."
 
 
+class _FromWording(NamedTuple):
+    phrases: list[RelationPhrase]
+    findings: list[Finding]
+
+
 def discover(
     completer: Completer, relations: Sequence[Parts], verdicts: Mapping[Edge, bool]
 ) -> Discovery:
-    settings = completer.settings
-    name = f"{settings.kinds} for {[r.aim.predicate for r in relations]}, at most {settings.top}"
+    name = _wanted(completer.settings, [parts.aim for parts in relations])
     found = completer.memo.remember(name, Discovery, lambda: _from_text(completer, relations))
     for queue in found.queues:
         if queue.kind in ON_EDGES:
@@ -61,18 +67,15 @@ def discover(
 
 
 def _from_text(completer: Completer, relations: Sequence[Parts]) -> Discovery:
-    settings, text, aims = completer.settings, completer.text, [r.aim for r in relations]
-    wanted = text.structure.editable & text.structure.live & completer.in_focus
-    read = partial(_from_wording, aims, wanted, settings)
-    ((phrases, findings),) = completer.runner.map(read, [text.facts.sample(MOST_SHARDS)])
+    settings, aims = completer.settings, [parts.aim for parts in relations]
+    phrases, findings = _from_wording(completer, aims)
     found = Discovery(phrases=phrases, checked=[aim.predicate for aim in aims])
     for parts in relations:
-        examine = partial(_examine, parts.memo, phrases, completer.in_focus, settings.top)
-        best: list[Finding] = []
-        for edges in parts.map(examine):
-            best = _best_of_each_kind(best + edges.findings, settings.top)
-            found.support.extend(edges.support)
-        findings += best
+        of_a_part = most_of_a_part(settings.top, parts.count)
+        examine = partial(_examine, parts.memo, phrases, completer.in_focus, of_a_part)
+        doubts, sourced, support = reduce(partial(_merged, settings.top), parts.map(examine))
+        findings += doubts + quote_sources(parts.aim, sourced, completer.runner)
+        found.support.extend(support)
     findings.sort(key=lambda finding: -finding.score)
     queues = [
         KindQueue(kind, [f for f in findings if f.kind == kind], THRESHOLDS[kind], MEANING)
@@ -81,9 +84,26 @@ def _from_text(completer: Completer, relations: Sequence[Parts]) -> Discovery:
     return replace(found, queues=queues)
 
 
-def _from_wording(
+def _from_wording(completer: Completer, aims: Sequence[Aim]) -> _FromWording:
+    """A sample is drawn from the settled documents, and so lasts as long as they do."""
+    is_sampled = len(completer.settled.facts.shards) > MOST_SHARDS
+    text, memo = (
+        (completer.settled, completer.lasting) if is_sampled else (completer.text, completer.memo)
+    )
+    wanted = text.structure.editable & text.structure.live & completer.in_focus
+    read = partial(_read_wording, [replace(a, text=text) for a in aims], wanted, completer.settings)
+    sample = text.facts.sample(MOST_SHARDS) if is_sampled else text.facts
+    name = f"wording of {_wanted(completer.settings, aims)}"
+    return memo.remember(name, _FromWording, partial(completer.runner.call, read, sample))
+
+
+def _wanted(settings: RunSettings, aims: Sequence[Aim]) -> str:
+    return f"{settings.kinds} for {[aim.predicate for aim in aims]}, at most {settings.top}"
+
+
+def _read_wording(
     aims: Sequence[Aim], wanted: Flags, settings: RunSettings, facts: Facts
-) -> tuple[list[RelationPhrase], list[Finding]]:
+) -> _FromWording:
     text, kinds = aims[0].text.within(facts), settings.kinds
     worded = Worded(text)
     phrases = find_phrases(worded, aims)
@@ -95,18 +115,19 @@ def _from_wording(
         synonyms = find_synonyms(noun_phrases, wanted, most)
         likely = [s.object for s in synonyms if s.score >= THRESHOLDS[Kind.SYNONYM]]
         findings += synonyms + find_concepts(noun_phrases, wanted, likely, most)
-    return phrases, findings
+    return _FromWording(phrases, findings)
 
 
 def _examine(
     memo: Memo, phrases: list[RelationPhrase], in_focus: Flags, most: int, part: int, target: Target
 ) -> EdgeFindings:
-    return examine_edges(target, passage_odds(memo, part), phrases, in_focus, most)
+    return examine_edges(part, target, passage_odds(memo, part), phrases, in_focus, most)
 
 
-def _best_of_each_kind(findings: list[Finding], most: int) -> list[Finding]:
-    findings.sort(key=lambda finding: -finding.score)
-    return [f for kind in ON_EDGES for f in [f for f in findings if f.kind == kind][:most]]
+def _merged(most: int, one: EdgeFindings, other: EdgeFindings) -> EdgeFindings:
+    doubts = sorted(one.doubts + other.doubts, key=lambda finding: -finding.score)
+    one.support.extend(other.support)
+    return EdgeFindings(doubts[:most], one.sourced.merged(other.sourced, most), one.support)
 
 
 def _edge(finding: Finding) -> Edge:

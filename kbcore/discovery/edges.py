@@ -9,12 +9,14 @@ import numpy as np
 import polars as pl
 
 from kbcore.arrays import Flags, Floats
+from kbcore.cluster.runner import Runner
+from kbcore.completion.best import Best
 from kbcore.completion.evidence import choose_passages, quote_passages
 from kbcore.completion.phrase_matches import match_phrases
 from kbcore.completion.reasons import counted
 from kbcore.completion.results import Evidence
 from kbcore.completion.sparse import row_sizes
-from kbcore.completion.target import Target
+from kbcore.completion.target import Aim, Target
 from kbcore.discovery.phrase_words import in_present_tense
 from kbcore.discovery.results import EdgeSupport, Finding, Kind, RelationPhrase
 from kbcore.extraction.facts import Link
@@ -43,12 +45,18 @@ CLEAR = 0.3  # a denial that is less sure to be of this relation doesn't count
 
 
 class EdgeFindings(NamedTuple):
-    findings: list[Finding]
+    doubts: list[Finding]  # removals and replacements
+    sourced: Best
     support: list[EdgeSupport]
 
 
 def examine_edges(
-    target: Target, odds: Floats, phrases: Sequence[RelationPhrase], in_focus: Flags, most: int
+    part: int,
+    target: Target,
+    odds: Floats,
+    phrases: Sequence[RelationPhrase],
+    in_focus: Flags,
+    most: int,
 ) -> EdgeFindings:
     """`odds` are the model's, for each of the target's passages."""
     candidates, structure = target.candidates, target.structure
@@ -60,27 +68,36 @@ def examine_edges(
     offered = weights.filter(structure.editable[s] & (in_focus[s] | in_focus[o]))
     denied = offered.filter("contradicted").sort(-pl.col("doubt"), "pair").head(most)
     sourced = offered.filter(~pl.col("contradicted"), pl.col("supporting") > 0)
-    sourced = sourced.sort(-pl.col("for"), "pair").head(most)
-    chosen = choose_passages(
-        replace(candidates, passages=passages),
-        6 * passages["chance"].to_numpy(),
-        pl.concat([sourced, denied])["pair"].to_numpy(),
+    score = pl.col("for") * (1 - pl.col("against") / 2)
+    sourced = sourced.with_columns(
+        score=score * pl.when(pl.col("stating") > 0).then(1).otherwise(UNWORDED)
     )
-    evidence = quote_passages(target.text.facts, chosen)
-
-    def edge(row: dict) -> Edge:
-        return Edge(structure.ids[row["subject"]], target.predicate, structure.ids[row["object"]])
-
-    findings = [_source(edge(row), row, evidence[row["pair"]]) for row in sourced.to_dicts()]
+    sourced = sourced.sort(-pl.col("score"), "pair").head(most)
+    weighed, merit = replace(candidates, passages=passages), 6 * passages["chance"].to_numpy()
+    denying = choose_passages(weighed, merit, denied["pair"].to_numpy())
+    evidence, doubts = quote_passages(target.text.facts, denying), []
     for row in denied.to_dicts():
-        removal = _removal(edge(row), row, evidence[row["pair"]])
+        removal = _removal(_edge(target, row), row, evidence[row["pair"]])
         denials = passages.filter("negated", pair=row["pair"])
-        findings.append(_as_replacement(removal, target, phrases, denials) or removal)
+        doubts.append(_as_replacement(removal, target, phrases, denials) or removal)
     support = [
-        EdgeSupport(edge(row), row["supporting"], row["contrary"], row["contradicted"])
+        EdgeSupport(_edge(target, row), row["supporting"], row["contrary"], row["contradicted"])
         for row in weights.iter_rows(named=True)
     ]
-    return EdgeFindings(findings, support)
+    stating = choose_passages(weighed, merit, sourced["pair"].to_numpy())
+    return EdgeFindings(doubts, Best.of_part(part, sourced, stating), support)
+
+
+def quote_sources(aim: Aim, sourced: Best, runner: Runner) -> list[Finding]:
+    evidence = quote_passages(aim.text.facts, sourced.passages, runner)
+    return [
+        _source(_edge(aim, row), row, evidence[row["pair"]]) for row in sourced.pairs.to_dicts()
+    ]
+
+
+def _edge(aim: Aim, row: dict) -> Edge:
+    ids = aim.structure.ids
+    return Edge(ids[row["subject"]], aim.predicate, ids[row["object"]])
 
 
 def _weighed(
@@ -159,7 +176,7 @@ def _source(edge: Edge, row: dict, evidence: tuple[Evidence, ...]) -> Finding:
         parts.append(counted(row["stating"], "uses", "use") + " a phrase of this relation")
     if row["contrary"]:
         parts.append(counted(row["contrary"], "denies it", "deny it"))
-    score = round(row["for"] * (1 - row["against"] / 2) * (1 if row["stating"] else UNWORDED), 5)
+    score = round(row["score"], 5)
     return Finding(*edge, score, "; ".join(parts) + ".", row["supporting"], evidence, Kind.SOURCE)
 
 
