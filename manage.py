@@ -50,6 +50,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     execute_from_command_line(sys.argv)
+    gc.freeze()  # or Python looks through everything once more on its way out
 
 
 if __name__ == "__main__":

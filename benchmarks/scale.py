@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -12,6 +13,7 @@ from kbcore.corpus.model import Document
 from kbcore.corpus.read import read_corpus
 
 TIMES = 10
+ADDITIONS = 11  # of 1% each, which is enough for the models to be fitted again
 
 
 def measure(shared: Path) -> dict[str, Any]:
@@ -29,17 +31,23 @@ def measure(shared: Path) -> dict[str, Any]:
 
         once = write_corpus(scratch / "once.jsonl", documents)
         many = write_corpus(scratch / "many.jsonl", recombined(documents, range(TIMES)))
-        more = list(recombined(documents, [TIMES]))[:: 100 // TIMES]
         small, large = suggest("small", once), suggest("large", many)
-        added = suggest("large", many, write_corpus(scratch / "more.jsonl", more))
+        corpus, added = [many], []
+        for number in range(ADDITIONS):
+            more = list(recombined(documents, [TIMES + number]))[number % TIMES :: 100 // TIMES]
+            corpus.append(write_corpus(scratch / f"more-{number}.jsonl", more))
+            added.append(suggest("large", *corpus).seconds)
         one, two = (ontograft("extract", *common, "--corpus", many, "--workers", n) for n in (1, 2))
     return {
         "the corpus": small._asdict(),
         f"{TIMES} times the corpus": large._asdict(),
         "time ratio": round(large.seconds / small.seconds, 1),
         "memory ratio": round(large.peak_mb / small.peak_mb, 2),
-        "1% more": added._asdict(),
-        "1% more, share of a full run": round(added.seconds / large.seconds, 2),
+        "1% more, seconds each time": added,
+        "1% more, share of a full run": {
+            "median": round(median(added) / large.seconds, 2),
+            "mean": round(mean(added) / large.seconds, 2),
+        },
         "extract, seconds with one worker and two": [one.seconds, two.seconds],
         "speed-up with two workers": round(one.seconds / two.seconds, 2),
     }

@@ -1,4 +1,4 @@
-"""A project's ontologies, merged and indexed for browsing. Runs read the files themselves."""
+"""A project's ontologies, merged and indexed for browsing. Runs don't read these tables."""
 
 import msgspec
 from django.db import models

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from kbcore.arrays import Flags, Floats, Ints
 from kbcore.completion.memo import Memo
-from kbcore.completion.trees import BINS, Trees, grow_trees
+from kbcore.completion.trees import Trees, grow_trees
 
 FOLDS = 10
 # Larger samples of either class cost time and gain nothing measurable.
@@ -105,14 +105,8 @@ class Learner:
         rarer = min(examples.positive[known].sum(), (~examples.positive[known]).sum())
         if self.once(f"{name} examples", int, lambda: int(rarer)) < FEWEST_FOR_TREES:
             return scores
-        # Binned here, since scikit-learn's weighted quantiles take longer than its trees.
-        steps = np.arange(1, BINS) / BINS
-        cuts = self.once(
-            f"{name} bins", np.ndarray, lambda: np.quantile(rows[known], steps, axis=0)
-        )
-        bins = np.column_stack(list(map(np.searchsorted, cuts.T, rows.T))).astype(np.uint8)
         fit = partial(grow_trees, [name.startswith(RISING) for name in signals], self._seed)
-        return (scores + self.out_of_fold(f"{name} trees", fit, bins, examples, FOLDS // 2)) / 2
+        return (scores + self.out_of_fold(f"{name} trees", fit, rows, examples, FOLDS // 2)) / 2
 
 
 def _fitted(fit: Fit, rows: Rows, examples: Examples, kept: Flags) -> Line | Trees:

@@ -13,15 +13,15 @@ BINS = 63
 
 
 class Trees(msgspec.Struct, tag=True):
-    """For rows of bin numbers. The nodes of all trees stand end to end."""
+    """The nodes of all trees stand end to end."""
 
     intercept: float
     roots: Ints
-    tests: Ints  # of each node: its column, or -1 in a leaf; the last bin to go left; its children
-    values: Floats
+    branches: Ints  # of each node: the column that it tests, or -1 in a leaf, and its two children
+    values: Floats  # of a leaf: its log-odds; of another node: the most that goes to the left
 
     def __call__(self, rows: Floats) -> Floats:
-        return self.intercept + _sum_leaves(rows, self.roots, self.tests, self.values)
+        return self.intercept + _sum_leaves(rows, self.roots, self.branches, self.values)
 
 
 def grow_trees(
@@ -40,31 +40,37 @@ def grow_trees(
         early_stopping=False,
         random_state=seed,
     )
+    cuts, bins = binned(rows)
     # These trees are small. On a busy machine, OpenMP's spinning threads slow them tenfold.
     with threadpool_limits(1):
-        return as_arrays(model.fit(rows, positive, sample_weight=weight))
+        return as_arrays(model.fit(bins, positive, sample_weight=weight), cuts)
 
 
-def as_arrays(model: Any) -> Trees:
+def binned(rows: Floats) -> tuple[Floats, Floats]:
+    """Each column's cuts, and each cell's bin. scikit-learn's way takes longer than its trees."""
+    columns = np.ascontiguousarray(rows.T)
+    cuts = np.sort(columns)[:, np.arange(1, BINS) * len(rows) // BINS]
+    return cuts, np.column_stack(list(map(np.searchsorted, cuts, columns)))
+
+
+def as_arrays(model: Any, cuts: Floats) -> Trees:
     """scikit-learn offers only pickle, which would run whatever a stored file told it to."""
     trees = [tree.nodes for (tree,) in model._predictors]
     sizes = list(map(len, trees))
     roots, nodes = np.cumsum([0, *sizes[:-1]]), np.concatenate(trees)
-    tests = [
-        np.where(nodes["is_leaf"], -1, nodes["feature_idx"]),
-        np.floor(nodes["num_threshold"]),
-        *(nodes[child] + np.repeat(roots, sizes) for child in ("left", "right")),
-    ]
-    intercept = model._baseline_prediction.item()
-    return Trees(intercept, roots, np.column_stack(tests).astype(np.int32), nodes["value"].copy())
+    children = (nodes[side] + np.repeat(roots, sizes) for side in ("left", "right"))
+    branches = np.column_stack([np.where(nodes["is_leaf"], -1, nodes["feature_idx"]), *children])
+    most = cuts[nodes["feature_idx"], nodes["num_threshold"].astype(int)]
+    values = np.where(nodes["is_leaf"], nodes["value"], most)
+    return Trees(model._baseline_prediction.item(), roots, branches.astype(np.int32), values)
 
 
 @compiled
-def _sum_leaves(rows: Floats, roots: Ints, tests: Ints, values: Floats) -> Floats:
+def _sum_leaves(rows: Floats, roots: Ints, branches: Ints, values: Floats) -> Floats:
     sums = np.zeros(len(rows))
     for row in range(len(rows)):
         for node in roots:
-            while tests[node, 0] >= 0:
-                node = tests[node, 2 + (rows[row, tests[node, 0]] > tests[node, 1])]
+            while branches[node, 0] >= 0:
+                node = branches[node, 1 + (rows[row, branches[node, 0]] > values[node])]
             sums[row] += values[node]
     return sums

@@ -7,7 +7,7 @@ from scipy.sparse import random_array
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from kbcore.completion.sparse import cells, product_cells
-from kbcore.completion.trees import BINS, as_arrays
+from kbcore.completion.trees import BINS, as_arrays, binned
 
 
 @given(st.integers(0, 2**16), st.tuples(*[st.integers(1, 9)] * 3), st.integers(0, 30))
@@ -22,8 +22,9 @@ def test_some_cells_of_a_product_are_those_of_the_whole(seed, sizes, asked):
 
 def test_trees_kept_as_arrays_score_as_scikit_learns_do():
     draw = np.random.default_rng(0)
-    rows = draw.integers(BINS, size=(2000, 5)).astype(np.uint8)
-    positive = rows[:, 0] * 1.0 * rows[:, 1] + draw.normal(0, 300, len(rows)) > 900
+    rows = np.column_stack([draw.normal(size=(2000, 3)), draw.integers(3, size=2000)])
+    positive = rows[:, 0] * rows[:, 1] + rows[:, 3] + draw.normal(size=len(rows)) > 1
+    cuts, bins = binned(rows)
     model = HistGradientBoostingClassifier(max_iter=10, max_bins=BINS)
-    model.fit(rows[:300], positive[:300])
-    assert np.allclose(as_arrays(model)(rows), model.decision_function(rows))
+    model.fit(bins[:300], positive[:300])
+    assert np.allclose(as_arrays(model, cuts)(rows), model.decision_function(bins))
