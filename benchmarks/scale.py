@@ -37,7 +37,11 @@ def measure(shared: Path) -> dict[str, Any]:
             more = list(recombined(documents, [TIMES + number]))[number % TIMES :: 100 // TIMES]
             corpus.append(write_corpus(scratch / f"more-{number}.jsonl", more))
             added.append(suggest("large", *corpus).seconds)
-        one, two = (ontograft("extract", *common, "--corpus", many, "--workers", n) for n in (1, 2))
+        # In this order, a machine that speeds up or slows down favours neither.
+        costs = [
+            ontograft("extract", *common, "--corpus", many, "--workers", n) for n in (1, 2, 2, 1)
+        ]
+        one, two = (mean(cost.seconds for cost in same) for same in (costs[::3], costs[1:3]))
     return {
         "the corpus": small._asdict(),
         f"{TIMES} times the corpus": large._asdict(),
@@ -48,8 +52,8 @@ def measure(shared: Path) -> dict[str, Any]:
             "median": round(median(added) / large.seconds, 2),
             "mean": round(mean(added) / large.seconds, 2),
         },
-        "extract, seconds with one worker and two": [one.seconds, two.seconds],
-        "speed-up with two workers": round(one.seconds / two.seconds, 2),
+        "extract, seconds with one worker and two": [round(one, 1), round(two, 1)],
+        "speed-up with two workers": round(one / two, 2),
     }
 
 

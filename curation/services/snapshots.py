@@ -44,10 +44,10 @@ def parse(source: Source, report: ReadReport | None = None) -> Ontology:
 def merged(parts: Mapping[Source, Ontology]) -> Ontology:
     from kbcore.ontology.merge import merge
 
-    edited = [part for source, part in parts.items() if not source.is_reference]
-    references = [part for source, part in parts.items() if source.is_reference]
-    # Merging one alone would only copy it.
-    return edited[0] if len(edited) == len(parts) == 1 else merge(edited, references)
+    return merge(
+        [part for source, part in parts.items() if not source.is_reference],
+        [part for source, part in parts.items() if source.is_reference],
+    )
 
 
 def load(project: Project) -> Ontology:

@@ -10,6 +10,8 @@ from kbcore.ontology.model import Concept, Ontology, Relation
 def merge(edited: Sequence[Ontology], references: Sequence[Ontology] = ()) -> Ontology:
     """Where files disagree the earlier wins, so edited ones come before references."""
     parts = [*edited, *references]
+    if len(edited) == len(parts) == 1:
+        return edited[0]
     builder = Builder(parts[0].name if parts else "")
     merged = builder.ontology
     for position, part in enumerate(parts):

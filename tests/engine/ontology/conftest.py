@@ -1,6 +1,7 @@
 import pytest
 
 from kbcore.ontology.merge import merge
+from kbcore.ontology.model import Ontology
 from kbcore.ontology.packing import pack, unpack
 from kbcore.ontology.read import read_ontology
 from kbcore.reading import ReadReport
@@ -19,7 +20,7 @@ def read(tmp_path, report):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         ontology = read_ontology(path, report=report, **options)
-        assert merge([ontology]) == ontology  # so the web app doesn't merge one file alone
+        assert merge([ontology, Ontology("")]) == ontology  # so one file needs no merging
         assert unpack(pack(ontology, name), name) == ontology
         return ontology
 
