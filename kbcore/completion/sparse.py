@@ -14,9 +14,10 @@ def indicator(rows: Ints, columns: Ints, shape: tuple[int, int]) -> csr_array:
 
 
 def binary(matrix: csr_array) -> csr_array:
-    matrix = csr_array(matrix)
-    ones = np.ones(matrix.nnz, dtype=np.float32)
-    return csr_array((ones, matrix.indices, matrix.indptr), matrix.shape)
+    """For a sum or product that was just made, since it is changed in place."""
+    matrix = csr_array(matrix, dtype=np.float32)
+    matrix.data.fill(1)
+    return matrix
 
 
 def cells(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:

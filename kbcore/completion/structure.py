@@ -44,7 +44,8 @@ class Structure:
         return self._replacing({predicate: kept})
 
     def with_edges(self, edges: Iterable[Edge]) -> "Structure":
-        added = self._by_predicate(edges)
+        if not (added := self._by_predicate(edges)):
+            return self
         return self._replacing({p: binary(self.edges(p) + more) for p, more in added.items()})
 
     def _replacing(self, edges: dict[str, csr_array]) -> "Structure":
