@@ -121,8 +121,8 @@ class _Turns:
         with transaction.atomic():
             started = time.monotonic()
             yield
-            held = time.monotonic() - started
         ended, is_sqlite = time.monotonic(), connection.vendor == "sqlite"
+        held = ended - started
         in_company = is_sqlite and Hold.objects.filter(until__gt=timezone.now()).exists()
         fitting = self.rows * (SECONDS_IN_COMPANY if in_company else SECONDS_ALONE) / held
         self.rows = max(FEWEST_ROWS, min(int(fitting), 2 * self.rows, MOST_ROWS))
