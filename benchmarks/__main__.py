@@ -1,4 +1,7 @@
-"""usage: python -m benchmarks [NAME…]; with no name, every measure of quality."""
+"""usage: python -m benchmarks [NAME…]; with no name, every measure of quality.
+
+`speed` stands for every measure of the engine's speed and scale.
+"""
 
 import json
 import sys
@@ -32,8 +35,11 @@ BENCHMARKS = QUALITY | {
     "hostile": ("hostile", "measure"),
 }
 
+SPEED = ["text-speed", "annotation-speed", "als", "scale", "million"]
+
 if __name__ == "__main__":
-    names = sys.argv[1:] or list(QUALITY)
+    typed = sys.argv[1:] or list(QUALITY)
+    names = [name for word in typed for name in (SPEED if word == "speed" else [word])]
     if not BENCHMARKS.keys() >= set(names):
         sys.exit(f"{__doc__}\nNames: {', '.join(BENCHMARKS)}")
     for name in names:

@@ -1,4 +1,4 @@
-"""Text to mentions of HPO's concepts in the phenotypes corpus, beside FastHPOCR and Solr.
+"""Text to mentions of HPO's concepts, beside FastHPOCR and Solr.
 
 Building dictionaries is left out on every side, and each side's best pass counts.
 """
@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import solr_peer
+from benchmarks.texts import speed_texts
 from kbcore.annotation.annotator import Annotator
 from kbcore.corpus.model import Document
-from kbcore.corpus.read import read_corpus
 from kbcore.extraction.shards import split
 from kbcore.ontology.read import read_ontology
 from kbcore.text.tokens import tokenise
@@ -27,8 +27,14 @@ def measure(shared: Path) -> dict[str, Any]:
         "Set ONTOGRAFT_FASTHPOCR_PYTHON to a Python with FastHPOCR and pronto."
     )
     hpo = shared / "data" / "mentions" / "hpo" / "ontology.obo.gz"  # FastHPOCR takes only HPO
+    return {
+        name: _measure_text(list(split(text.documents)), hpo, python)
+        for name, text in speed_texts(shared).items()
+    }
+
+
+def _measure_text(shards: list[list[Document]], hpo: Path, python: str) -> dict[str, Any]:
     ontology = read_ontology(hpo)
-    shards = list(split(read_corpus(shared / "data" / "tasks" / "phenotypes" / "corpus.jsonl.gz")))
     texts = [[f"{document.title}\n\n{document.text}" for document in shard] for shard in shards]
     documents = [text for shard in texts for text in shard]
     names = {
