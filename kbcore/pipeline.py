@@ -23,7 +23,8 @@ from kbcore.discovery.indexing import index_corpus
 from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
 from kbcore.extraction.shards import split
-from kbcore.extraction.store import NamedShard, is_whole, name_shard, store_shard
+from kbcore.extraction.store import NamedShard, name_shard, store_shard
+from kbcore.files.seal import is_whole
 from kbcore.ontology.model import Edge, Ontology
 from kbcore.progress import Progress, Stage, silent
 from kbcore.settings import ONE_MACHINE, Backends, RunSettings
@@ -104,6 +105,7 @@ def complete(
         for parts, shortlist in _reporting(shortlists, Stage.RANKING, progress)
     ]
     discovery = discover(completer, relations, verdicts) if settings.kinds else None
+    completer.seal_memos()
     if settings.index_corpus:
         index_corpus(facts)
     return Completion(queues, phrases, skipped, facts.counts(), discovery)

@@ -1,5 +1,6 @@
 """The options that `suggest` and `evaluate` share, and the mining that both begin with."""
 
+import fcntl
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -109,6 +110,7 @@ def mined(
     ontology = command.read_ontologies(options["ontology"], options["reference"])
     with ExitStack() as cleanup:
         folder = options["cache"] or cleanup.enter_context(TemporaryDirectory(prefix="ontograft-"))
+        cleanup.enter_context(_alone_in(Path(folder), command))
         facts = mine(
             ontology,
             command.read_documents(options["corpus"]),
@@ -119,6 +121,19 @@ def mined(
         )
         command.say(", ".join(f"{n:,} {what}" for what, n in facts.counts().items() if n))
         yield facts, ontology
+
+
+@contextmanager
+def _alone_in(cache: Path, command: EngineCommand) -> Iterator[None]:
+    """Each command clears away what others have worked out from other settings."""
+    cache.mkdir(parents=True, exist_ok=True)
+    with (cache / ".lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            command.say(f"Waiting for another command that is using {cache}.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def count(text: str) -> int:

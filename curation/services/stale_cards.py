@@ -38,7 +38,7 @@ def drop(project: Project, ontology: Ontology, moves: Moves, lease: Lease) -> No
         ]
         for batch in bulk.batches(stale):
             cards = queue.suggestions.filter(pk__in=batch)
-            bulk.delete(cards.filter(claim=None))
+            cards.filter(claim=None).delete()
             with lease.publishing():
                 project.locked()
                 undecided = cards.filter(status__in=[Status.OPEN, Status.RETIRED])

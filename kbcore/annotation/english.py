@@ -87,6 +87,15 @@ def _counts() -> tuple[dict[str, int], int]:
     return frequency.dictionary, frequency.total_words
 
 
+@cache
+def _ordinary() -> frozenset[str]:
+    counts, total = _counts()
+    fewest = ORDINARY_PER_MILLION * total / 1e6
+    return frozenset(
+        word + ending for word, count in counts.items() if count >= fewest for ending in ("", "s")
+    )
+
+
 def per_million(word: str) -> float:
     """How often everyday English uses a lower-case word; 0 when it isn't English."""
     counts, total = _counts()
@@ -94,7 +103,7 @@ def per_million(word: str) -> float:
 
 
 def is_ordinary(word: str) -> bool:
-    return max(per_million(word), per_million(word.removesuffix("s"))) >= ORDINARY_PER_MILLION
+    return word in _ordinary()
 
 
 def is_quality(word: str) -> bool:

@@ -26,11 +26,14 @@ class _Endings:
 
     def __init__(self, replacements: Mapping[str, str], shortest: int) -> None:
         self._new = {old: new for olds, new in replacements.items() for old in olds.split()}
-        self._ending = re.compile(f".{{{shortest},}}?({'|'.join(self._new)})").fullmatch
+        # Read backwards, a pattern need be tried in one place only.
+        backwards = sorted((old[::-1] for old in self._new), key=len, reverse=True)
+        self._ending = re.compile(f"(?:{'|'.join(backwards)})(?=.{{{shortest}}})").match
 
     def __call__(self, word: str) -> str:
-        match = self._ending(word)
-        return word[: match.start(1)] + self._new[match[1]] if match else word
+        if not (match := self._ending(word[::-1])):
+            return word
+        return word[: -match.end()] + self._new[word[-match.end() :]]
 
 
 _AMERICAN = {"ae": "e", "our": "or", "sulph": "sulf", "leuc": "leuk", "grey": "gray", "is": "iz",
@@ -78,7 +81,11 @@ def split(word: str) -> list[str]:
 
 def fold(part: str) -> str:
     """American spelling."""
-    return _BRITISH.sub(lambda match: _AMERICAN.get(match[0], "e"), part)
+    return _BRITISH.sub(_american, part)
+
+
+def _american(british: re.Match[str]) -> str:
+    return _AMERICAN.get(british[0], "e")
 
 
 def lemma(folded: str) -> str:

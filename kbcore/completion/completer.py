@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 import numpy as np
@@ -33,6 +32,7 @@ from kbcore.completion.threshold import best_threshold
 from kbcore.completion.universal import UniversalModel
 from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
+from kbcore.files.seal import seal
 from kbcore.ontology.model import Edge, Ontology
 from kbcore.settings import Model, RunSettings
 
@@ -64,14 +64,14 @@ class Completer:
         self.settings, self.runner = settings, runner
         self.structure = structure = Structure(ontology)
         settled = facts if scratch else facts.settled
-        named = _memo_name(ontology, settings)
-        self.memo = Memo(scratch or _only_folder(facts.derived / named))
-        # Outlasts the adding of a few documents.
-        self.lasting = Memo(scratch or _only_folder(settled.derived / named))
+        inputs = _inputs(ontology, settings, runner)
+        self.memo = self.lasting = Memo(scratch) if scratch else Memo.opened(facts.derived, inputs)
+        if settled != facts:
+            self.lasting = Memo.opened(settled.derived, inputs)  # outlasts a few added documents
         surveyed = self.lasting.remember(
             "survey", Survey, partial(survey, settled, structure, runner)
         )
-        self.text = self.settled = MinedText(settled, structure, surveyed)
+        self.text = self.settled_text = MinedText(settled, structure, surveyed)
         if settled != facts:
             recent = partial(survey, facts.after(settled), structure, runner)
             surveyed = joined(surveyed, self.memo.remember("recent survey", Survey, recent))
@@ -86,7 +86,7 @@ class Completer:
         definition = next((d for d in self.settings.definitions if d.id == predicate), None)
         aim = aim_at(self.text, predicate, definition, self.settings.seed)
         # Only the default model can score documents that it wasn't fitted to.
-        can_grow = self.text is not self.settled and self.settings.model == Model.UNIVERSAL
+        can_grow = self.text is not self.settled_text and self.settings.model == Model.UNIVERSAL
         parts = self._grown_parts(aim) if can_grow else None
         if not parts or parts.has_outgrown_settled:
             memo = self.memo.of(predicate)
@@ -140,6 +140,11 @@ class Completer:
             lambda: predict_phrases(self.phrase_rows, self.runner, self.in_focus, self.settings),
         )
 
+    def seal_memos(self) -> None:
+        """Only then does a later run trust them."""
+        for memo in {self.memo, self.lasting}:
+            seal(memo.folder)
+
     @cached_property
     def phrase_rows(self) -> PhraseRows:
         return PhraseRows(self.text, self.settings, self.runner, self.memo)
@@ -150,12 +155,12 @@ class Completer:
         return structure.under(structure.number[c] for c in focus) if focus else structure.live
 
     def _grown_parts(self, aim: Aim) -> Parts:
-        memo, count = self.memo.of(aim.predicate), count_parts(self.settled.facts)
-        added = self.text.within(self.text.facts.after(self.settled.facts))
+        memo, count = self.memo.of(aim.predicate), count_parts(self.settled_text.facts)
+        added = self.text.within(self.text.facts.after(self.settled_text.facts))
         settled, recent = (
             gather(replace(aim, text=text), count, self.runner, kept)
             for text, kept in [
-                (self.settled, self.lasting.of(aim.predicate)),
+                (self.settled_text, self.lasting.of(aim.predicate)),
                 (added, memo.of("recent")),
             ]
         )
@@ -192,17 +197,10 @@ class Completer:
         return MEANINGS[self.settings.model]
 
 
-def _memo_name(ontology: Ontology, settings: RunSettings) -> str:
+def _inputs(ontology: Ontology, settings: RunSettings, runner: Runner) -> str:
     """Tells all that a memo depends on, besides the corpus."""
-    concepts = [(c.id, c.label, c.obsolete, c.editable) for c in ontology.concepts.values()]
     settings = replace(settings, relations=(), top=0, kinds=(), index_corpus=False)
-    inputs = (version("ontograft"), settings, concepts, ontology.relations, ontology.edges)
-    return f"model-{hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]}"
-
-
-def _only_folder(folder: Path) -> Path:
-    """It takes the place of any other."""
-    for other in set(folder.parent.glob("model-*")) - {folder}:
-        with TemporaryDirectory(dir=folder.parent) as doomed:  # never left half there
-            other.rename(Path(doomed, other.name))
-    return folder
+    # Polars' hashes and NumPy's random numbers may change between versions.
+    makers = [*map(version, ("ontograft", "polars", "numpy")), bool(runner.spark)]
+    inputs = (makers, settings, ontology.concepts, ontology.relations, ontology.edges)
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kbcore.arrays import Flags, Floats, Ints
+from kbcore.caching import own_property
 from kbcore.completion.candidates import Candidates
 from kbcore.completion.learning import Signals
 from kbcore.completion.memo import Memo
@@ -44,7 +44,7 @@ class GrownTarget(Target):
                 signals[signal][share.pairs] = values
         return signals
 
-    @cached_property
+    @own_property
     def wording(self) -> csr_array:
         found = self._of_shares("wording", csr_array, lambda target: target.schema.pairs)
         first, *rest = (placed_rows(s, share.pairs, len(self.candidates)) for share, s in found)
@@ -61,7 +61,7 @@ class GrownTarget(Target):
             found.append((recent, work(self._recent)))
         return found
 
-    @cached_property
+    @own_property
     def _shares(self) -> list[_Share]:
         recent, pair = (
             self.candidates.passages["document"] >= self.first_recent,
@@ -72,11 +72,11 @@ class GrownTarget(Target):
             for kept in (~recent.to_numpy(), recent.to_numpy())
         ]
 
-    @cached_property
+    @own_property
     def _settled(self) -> Target:
         return self._only(self._shares[0])
 
-    @cached_property
+    @own_property
     def _recent(self) -> Target:
         return self._only(self._shares[1])
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ import polars as pl
 from scipy.sparse import csr_array, load_npz, save_npz
 
 from kbcore.files.durable import whole_file
+from kbcore.files.seal import is_whole
 
 Value = TypeVar("Value")
 
@@ -22,6 +24,15 @@ class Memo:
     """A folder that is good for one corpus, ontology and set of settings."""
 
     folder: Path
+
+    @classmethod
+    def opened(cls, home: Path, inputs: str) -> "Memo":
+        """What `home` holds for other inputs goes. So does all of this one, unless it is whole."""
+        folder = home / f"model-{inputs}"
+        for old in list(home.glob("model-*")):
+            if old != folder or not is_whole(old):
+                shutil.rmtree(old)
+        return cls(folder)
 
     def path(self, name: str) -> Path:
         return self.folder / hashlib.sha256(name.encode()).hexdigest()[:32]

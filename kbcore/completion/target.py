@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from kbcore.arrays import Flags, Floats, Ints
+from kbcore.caching import own_property
 from kbcore.completion.candidates import Candidates
 from kbcore.completion.kinds import Kinds, kinds_under, learn_kinds
 from kbcore.completion.learning import FOLDS, Examples, Signals
@@ -67,11 +67,11 @@ class Target(Aim):
     vocabulary: Vocabulary
     can_learn: bool  # whether the corpus links enough known edges
 
-    @cached_property
+    @own_property
     def schema(self) -> Schema:
         return build_schema(self.candidates, self.vocabulary, self.structure, self.predicate)
 
-    @cached_property
+    @own_property
     def wording(self) -> csr_array:
         """The schema's row for each pair."""
         return self.schema.pairs
@@ -84,7 +84,7 @@ class Target(Aim):
         """`work` gives each pair values that no passage bears on."""
         return work(self)
 
-    @cached_property
+    @own_property
     def examples(self) -> Examples:
         return self.label_pairs(self.candidates.subject, self.candidates.object)
 

@@ -10,7 +10,7 @@ from kbcore.corpus.model import Document
 from kbcore.corpus.source import Source
 from kbcore.errors import InputError
 from kbcore.files import archives, limits
-from kbcore.files.opening import open_binary
+from kbcore.files.opening import name_of, open_binary
 from kbcore.files.tables import UnclearColumns
 from kbcore.reading import MAX_LISTED_SKIPS, ReadReport
 
@@ -29,7 +29,7 @@ def read_corpus(
     Damage can show only at the file's end, so keep nothing until the last document is out.
     """
     path = Path(path)
-    source = Source(path, name or path.name, report or ReadReport(), columns)
+    source = Source(path, name or name_of(path), report or ReadReport(), columns)
     archives.weigh_gzip(path, source.name)
     yield from _read(source, None, 0)
 

@@ -86,14 +86,16 @@ def _from_text(completer: Completer, relations: Sequence[Parts]) -> Discovery:
 
 def _from_wording(completer: Completer, aims: Sequence[Aim]) -> _FromWording:
     """A sample is drawn from the settled documents, and so lasts as long as they do."""
-    is_sampled = len(completer.settled.facts.shards) > MOST_SHARDS
+    is_sampled = len(completer.settled_text.facts.shards) > MOST_SHARDS
     text, memo = (
-        (completer.settled, completer.lasting) if is_sampled else (completer.text, completer.memo)
+        (completer.settled_text, completer.lasting)
+        if is_sampled
+        else (completer.text, completer.memo)
     )
     wanted = text.structure.editable & text.structure.live & completer.in_focus
     read = partial(_read_wording, [replace(a, text=text) for a in aims], wanted, completer.settings)
     sample = text.facts.sample(MOST_SHARDS) if is_sampled else text.facts
-    name = f"wording of {_wanted(completer.settings, aims)}"
+    name = f"wording of {len(sample.shards)} shards: {_wanted(completer.settings, aims)}"
     return memo.remember(name, _FromWording, partial(completer.runner.call, read, sample))
 
 

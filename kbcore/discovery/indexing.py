@@ -8,7 +8,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from functools import partial
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +18,7 @@ import polars as pl
 from kbcore.discovery.corpus import index_path, open_index
 from kbcore.extraction.facts import DOCUMENTS_PER_SHARD, Facts, Table
 from kbcore.files.durable import whole_file
+from kbcore.files.seal import checksum
 from kbcore.files.sqlite import insert_rows
 from kbcore.text.tokens import BREAK
 
@@ -170,11 +170,7 @@ def _is_whole(path: Path, seal: _Seal) -> bool:
 
 
 def _sealed(path: Path, shards: tuple[str, ...], starts: list[_Start]) -> _Seal:
-    checksum = zlib.crc32(msgspec.json.encode([shards, starts]))
-    with path.open("rb") as file:
-        for block in iter(partial(file.read, 1 << 20), b""):
-            checksum = zlib.crc32(block, checksum)
-    return _Seal(shards, starts, checksum)
+    return _Seal(shards, starts, checksum(path, zlib.crc32(msgspec.json.encode([shards, starts]))))
 
 
 def _tables(shard: Facts, first_number: int) -> dict[str, pl.DataFrame]:

@@ -1,12 +1,16 @@
 """From stated triples to the phrase graph."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from kbcore.cluster.regroup import Regrouped, count_parts, regroup
 from kbcore.cluster.runner import IN_TURN, Runner
 from kbcore.embedding.graph import BLANK, LONGEST_PHRASE, Edges, PhraseGraph, Triple
 from kbcore.embedding.groups import Groups
@@ -15,6 +19,7 @@ from kbcore.embedding.words import phrase_key
 from kbcore.errors import InputError
 from kbcore.extraction.facts import Facts
 
+MOST_EDGES = 5_000_000  # the graph is trained in one process
 EXAMPLES = 3  # documents kept for each edge
 LEAST_CONFIDENCE = 0.5  # below this, a triple is unconfirmed or its attachment is a guess
 LONGEST_CONCEPT = 12  # words; a longer argument is a clause, and no noun phrase
@@ -28,7 +33,11 @@ PRONOUNS_IF_ALONE = "i her this that these those one"
 
 def graph_of_facts(facts: Facts, runner: Runner = IN_TURN) -> PhraseGraph:
     """Each document that states a triple adds its weight, once, to that edge's count."""
-    counted = pl.concat(runner.map(_count, facts.batches()))
+    parts = count_parts(facts)
+    with TemporaryDirectory(dir=facts.folder) as scratch:
+        rows = regroup(runner, facts, _count, pl.col("edge"), parts, Path(scratch, "edges"))
+        add_up = partial(_most_stated, rows, max(MOST_EDGES // parts, 1))
+        counted = pl.concat(runner.map(add_up, rows.parts))
     if counted.is_empty():
         raise InputError(
             "No triples were found in the documents. Add some that are in full English sentences."
@@ -37,20 +46,35 @@ def graph_of_facts(facts: Facts, runner: Runner = IN_TURN) -> PhraseGraph:
 
 
 def _count(facts: Facts) -> pl.DataFrame:
-    """A row for each spelling of a triple, so that only these leave an executor."""
+    """A row for each spelling of a triple. The spellings of one edge share its number."""
     stated = stated_triples(facts).select(*Triple._fields, "document", "id", "weight").collect()
     keys = {
-        slot: pl.Series([phrase_key(text, is_concept=slot != "relation") for text in stated[slot]])
+        slot: pl.Series(
+            [phrase_key(text, is_concept=slot != "relation") for text in stated[slot]],
+            dtype=pl.String,
+        )
         for slot in Triple._fields
     }
     is_first = (
         pl.DataFrame({"document": stated["document"], **keys}).to_struct().is_first_distinct()
     )
     return (
-        stated.filter(is_first)
-        .group_by(Triple._fields, maintain_order=True)
-        .agg(count=pl.sum("weight"), uses=pl.len(), ids=pl.col("id").head(EXAMPLES))
+        stated.with_columns(edge=pl.DataFrame(keys).hash_rows().reinterpret(signed=True))
+        .filter(is_first)
+        .group_by("edge", *Triple._fields, maintain_order=True)
+        .agg(count=pl.sum("weight"), uses=pl.len().cast(pl.Int64), ids=pl.col("id").head(EXAMPLES))
     )
+
+
+def _most_stated(rows: Regrouped, most: int, part: int) -> pl.DataFrame:
+    spellings = (
+        rows.scan(part)
+        .group_by("edge", *Triple._fields, maintain_order=True)
+        .agg(pl.sum("count", "uses"), pl.col("ids").explode().head(EXAMPLES))
+        .collect()
+    )
+    kept = spellings.group_by("edge").agg(pl.sum("count")).top_k(most, by=["count", "edge"])
+    return spellings.join(kept, on="edge", how="semi", maintain_order="left").drop("edge")
 
 
 def stated_triples(facts: Facts) -> pl.LazyFrame:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-import zlib
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,8 +15,8 @@ from kbcore.extraction.facts import COUNTS_FILE
 from kbcore.extraction.mining import mine_tables
 from kbcore.extraction.shards import Shard
 from kbcore.files.durable import put_in_place
+from kbcore.files.seal import is_whole, seal
 
-SEAL_FILE = "seal"
 VERSION = version("ontograft")
 
 
@@ -42,22 +41,9 @@ def store_shard(annotator: Annotator, folder: Path, shard: NamedShard) -> int:
             rows.write_parquet(draft / f"{table}.parquet", compression="lz4", statistics=False)
         counts_text = json.dumps(counts | {"unreadable sentences": failed_sentences})
         (draft / COUNTS_FILE).write_text(counts_text)
-        (draft / SEAL_FILE).write_bytes(_seal(draft))
+        seal(draft)
         _keep(draft, folder / shard.name)
     return len(shard.documents)
-
-
-def is_whole(shard: Path) -> bool:
-    """False if it is missing, or if a crash or a failing disk has cut or changed any of it."""
-    try:
-        return (shard / SEAL_FILE).read_bytes() == _seal(shard)
-    except FileNotFoundError:
-        return False
-
-
-def _seal(shard: Path) -> bytes:
-    parts = sorted([*shard.glob("*.parquet"), shard / COUNTS_FILE])
-    return json.dumps({part.name: zlib.crc32(part.read_bytes()) for part in parts}).encode()
 
 
 def _keep(draft: Path, shard: Path) -> None:

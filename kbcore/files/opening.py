@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,6 +23,11 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp932", "cp949", "gb18030"),
 )
+
+
+def name_of(path: Path) -> str:
+    """As text that can be stored, whatever bytes the file system has."""
+    return os.fsencode(path.name).decode(errors="replace")
 
 
 def damaged(name: str) -> InputError:

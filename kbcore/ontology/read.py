@@ -12,7 +12,7 @@ from typing import Any, TextIO
 from kbcore.errors import InputError
 from kbcore.files.archives import is_zip, open_zip, weigh_gzip
 from kbcore.files.json_text import json_blocks
-from kbcore.files.opening import BLOCK, numbered_lines, open_binary, open_text
+from kbcore.files.opening import BLOCK, name_of, numbered_lines, open_binary, open_text
 from kbcore.ontology.builder import Builder
 from kbcore.ontology.entities import without_entities
 from kbcore.ontology.functional import read_functional
@@ -39,7 +39,7 @@ def read_ontology(
 ) -> Ontology:
     """`name` is the file's name as its user knows it. `columns` answers `UnclearColumns`."""
     path = Path(path)
-    name = name or path.name
+    name = name or name_of(path)
     weigh_gzip(path, name)
     builder = Builder(Path(name.removesuffix(".gz")).stem, report)
     builder.report.format = Format.TABLE.value

@@ -1,5 +1,6 @@
 """The command line, as a program that follows docs/commands.md sees it."""
 
+import fcntl
 import gzip
 import json
 import os
@@ -14,6 +15,7 @@ from django.core.management import CommandError, call_command, get_commands
 
 from kbcore.sample import CORPUS, ONTOLOGY
 
+MANAGE = Path(__file__).parents[2] / "manage.py"
 BOTH = ("--ontology", ONTOLOGY, "--corpus", CORPUS)
 TEXTS = {row["id"]: row["text"] for row in map(json.loads, CORPUS.read_text().splitlines())}
 
@@ -28,7 +30,7 @@ def run(capfdbinary):
 
 
 def process(folder, *arguments):
-    command = [sys.executable, Path(__file__).parents[2] / "manage.py", *arguments]
+    command = [sys.executable, MANAGE, *arguments]
     environment = os.environ | {"ONTOGRAFT_HOME": str(folder / "home")}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
@@ -53,6 +55,24 @@ def test_suggest_needs_no_data_folder_and_writes_the_best_first(tmp_path):
     for row in rows:
         assert row["evidence"]
         assert all(e["text"] in f"{e['title']} {TEXTS[e['document']]}" for e in row["evidence"])
+
+
+def test_commands_that_share_a_cache_take_turns(tmp_path):
+    command = [sys.executable, MANAGE, "suggest", *BOTH, "--relation", "is_a", "--cache", tmp_path]
+    with (tmp_path / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        waiting = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert any(line.startswith(b"Waiting for another") for line in waiting.stderr)
+        assert [path.name for path in tmp_path.iterdir()] == [".lock"]
+    assert waiting.communicate()[0]
+    assert waiting.returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows only UTF-8 in a file's name")
+def test_a_file_whose_name_is_not_utf8_is_read(run, tmp_path):
+    path = tmp_path / os.fsdecode(b"caf\xe9.txt")
+    path.write_text("Cisplatin caused vomiting.")
+    assert [row["document"] for row in run("extract", "--corpus", path)] == ["caf\ufffd.txt"]
 
 
 def test_suggest_for_a_relation_that_has_no_edges(run):

@@ -98,7 +98,10 @@ def test_an_added_document_is_scored_by_the_model_that_is_there(cluster, mined):
     pair = world.UNLINKED[0]
     facts = mine(mined[0].folder, cluster, Document("new", "", "{} causes {}.".format(*pair)))
     assert facts.settled.shards == mined[0].settled.shards != facts.shards
+    learned = world.files(facts.settled.derived)
     found = world.by_pair(complete(facts, cluster.url).queues[0])
+    assert learned
+    assert world.files(facts.settled.derived) == learned
     assert found[pair].score > max(found[treated].score for treated in world.TREATS)
 
 

@@ -1,6 +1,7 @@
 """Adding a few documents to a corpus that is large enough to have settled ones."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -39,21 +40,17 @@ def complete(facts, workers=None):
     )
 
 
-def files(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
-
-
 def test_added_documents_count_at_once_and_nothing_is_learned_again(tmp_path):
     before = world.mine(tmp_path)
     earlier = world.by_pair(complete(before).queues[0])
     before.prune()
-    learned = files(before.settled.derived)
+    learned = world.files(before.settled.derived)
 
     after = world.mine(tmp_path, *ADDED)
     completion = complete(after)
 
     assert learned
-    assert files(after.settled.derived) == learned
+    assert world.files(after.settled.derived) == learned
     (queue,) = completion.queues
     later = world.by_pair(queue)
     assert later[NEW].score >= queue.threshold
@@ -98,3 +95,13 @@ def test_a_relation_that_only_the_last_documents_speak_of_is_learned_from_them(t
     )
     assert facts.settled != facts
     assert world.queue(facts).examples == len(world.LISTED)
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\x93")])
+def test_losing_part_of_what_was_learned_changes_no_result(tmp_path, damage):
+    before = world.mine(tmp_path / "damaged")
+    complete(before)
+    for path in sorted(world.files(before.settled.derived))[::3]:
+        damage(path)
+    after = complete(world.mine(tmp_path / "damaged", *ADDED))
+    assert after == complete(world.mine(tmp_path / "fresh", *ADDED))

@@ -1,6 +1,7 @@
 """Our own loops, against the libraries that they stand in for."""
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import random_array
@@ -18,6 +19,12 @@ def test_some_cells_of_a_product_are_those_of_the_whole(seed, sizes, asked):
     product = (left @ right).toarray()[rows, columns]
     assert np.allclose(product_cells(left, right, rows, columns), product)
     assert np.allclose(cells(left @ right, rows, columns), product)
+
+
+@pytest.mark.parametrize("cell", [(3, 0), (0, 3), (0, -1)])
+def test_a_cell_outside_the_matrix_is_refused(cell):
+    with pytest.raises(ValueError, match="invalid entry"):
+        cells(random_array((3, 3)), *np.array([cell]).T)
 
 
 def test_trees_kept_as_arrays_score_as_scikit_learns_do():

@@ -4,7 +4,10 @@ from dataclasses import replace
 import pytest
 
 from kbcore import pipeline
+from kbcore.cluster.runner import IN_TURN
+from kbcore.completion.completer import Completer
 from kbcore.errors import InputError
+from kbcore.ontology.model import Concept, Synonym
 from kbcore.settings import Model, RelationDefinition
 from tests.engine.completion import world
 from tests.engine.completion.world import HIDDEN, TREATS, by_pair
@@ -45,6 +48,15 @@ def test_a_run_gives_the_same_without_what_it_remembered(facts, queue):
 
 def test_what_it_remembered_is_not_used_for_another_release(facts, queue):
     assert world.queue(facts, world.ontology(listed=world.LISTED[:60])).examples == 60
+
+
+def test_what_it_remembered_is_not_used_when_only_an_obsolete_concepts_names_change(facts):
+    def memo(*synonyms):
+        known = world.ontology()
+        known.concepts["old"] = Concept("old", "old", list(synonyms), obsolete=True)
+        return Completer(facts, known, world.SETTINGS, IN_TURN).memo
+
+    assert memo() == memo() != memo(Synonym("zorp water", "EXACT", ""))
 
 
 def test_a_focus_keeps_only_the_chosen_concepts_edges(facts):

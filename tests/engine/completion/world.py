@@ -77,3 +77,9 @@ def by_pair(found):
 
 def marked(passage):
     return {role: passage.text[start:end] for start, end, role in passage.highlights}
+
+
+def files(folder):
+    """When each was written. A seal is written by every run."""
+    written = (path for path in folder.rglob("*") if path.is_file() and path.name != "seal")
+    return {path: path.stat().st_mtime_ns for path in written}

@@ -1,6 +1,7 @@
 import pytest
 
 from kbcore.corpus.model import Document
+from kbcore.embedding import building
 from kbcore.embedding.building import graph_of_facts, graph_of_triples
 from kbcore.embedding.tables import read_counted
 from kbcore.errors import InputError
@@ -51,6 +52,14 @@ def test_counts_add_up_over_batches_and_spellings(mined, monkeypatch):
         Document("b", "", "Thanks!"),
         Document("c", "", "The smoke causes burns."),
     ) == {("smoke", "causes", "burns"): (2, ["a", "c"])}
+
+
+def test_of_too_many_edges_the_most_stated_stay_in_all_their_spellings(mined, monkeypatch):
+    monkeypatch.setattr(building, "MOST_EDGES", 1)
+    assert mined(
+        Document("a", "", "Smoke causes burns. Rain causes floods."),
+        Document("b", "", "SMOKE causes burns. Wind causes waves."),
+    ) == {("smoke", "causes", "burns"): (2, ["a", "b"])}
 
 
 def test_denials_retractions_and_pronouns_give_no_edge(mined):

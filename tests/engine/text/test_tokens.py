@@ -54,7 +54,7 @@ def test_tokens_and_sentences_tile_any_text(parts):
 
 def test_code_compiles_where_no_cache_can_be_written(tmp_path):
     # A file where a folder is needed stops even root, whom permissions don't.
-    shutil.copy(Path(kbcore.__file__).parent / "text" / "compiled.py", tmp_path)
+    shutil.copy(Path(kbcore.__file__).parent / "compiled.py", tmp_path)
     (tmp_path / "__pycache__").touch()
     (tmp_path / "use.py").write_text(
         "from compiled import compiled\n@compiled\ndef double(x): return 2 * x\nprint(double(21))"
