@@ -24,7 +24,6 @@ TESTED_ROWS, DEPTH = 5000, 50
 
 
 def measure(shared: Path) -> dict[str, Any]:
-    os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     return {task: _compare_queues(shared, task) for task in TASKS}
 
 

@@ -114,7 +114,7 @@ def services() -> Findings:
 
         yield from _asking("Solr", lambda: check_solr(url))
     if master := settings.BACKENDS.spark_master:
-        from kbcore.cluster.spark import check_spark
+        from kbcore.cluster.master import check_spark
 
         yield from _asking("Spark", lambda: check_spark(master))
 

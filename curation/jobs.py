@@ -56,10 +56,15 @@ def enqueue(project: Project, kind: Job.Kind, options: dict[str, Any] | None = N
     return job
 
 
+@transaction.atomic
 def cancel(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, status__in=Job.ACTIVE).update(
+    """One whose results are on show had only clearing up left to do, and counts as done."""
+    this = Job.objects.filter(pk=job.pk)
+    # Asked only afterwards, since this waits for a job that is publishing.
+    if this.filter(status__in=Job.ACTIVE).update(
         status=Job.Status.CANCELLED, lease=None, finished_at=timezone.now()
-    )
+    ):
+        this.filter(runs__published_at__isnull=False).update(status=Job.Status.DONE)
 
 
 def due() -> QuerySet[Job]:

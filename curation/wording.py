@@ -7,6 +7,7 @@ from typing import Any
 from kbcore.discovery.results import Kind
 from kbcore.ontology.model import Edge
 
+STALE_REASON = "Some of its passages were withdrawn. The next run brings its score up to date."
 KIND_NAMES: dict[str, str] = {
     "edge": "New edges",
     Kind.SYNONYM: "Synonyms",

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 LOADING = "Loading the ontology"
 SAVING = "Saving suggestions"
-STAGES = [LOADING, *Stage, SAVING]
+CLEARING = "Clearing up; the new queue is ready"
+STAGES = [LOADING, *Stage, SAVING, CLEARING]
 
 
 class Step(NamedTuple):

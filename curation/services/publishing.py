@@ -22,9 +22,9 @@ from curation.models.statements import EDGE, TRIPLE
 from curation.queries import decisions
 from curation.queries.entailment import Patched, added_edge, removed_edge
 from curation.queries.review import linked_cards
-from curation.queries.runs import SAVING
+from curation.queries.runs import CLEARING, SAVING
 from curation.services import card_rows, consequences, findings, queues
-from curation.wording import KIND_NAMES
+from curation.wording import KIND_NAMES, STALE_REASON
 from kbcore.completion import results
 from kbcore.discovery.results import KindQueue
 from kbcore.ontology.model import Ontology
@@ -47,6 +47,7 @@ def publish(*, run: Run, completion: results.Completion, ontology: Ontology, lea
         Queue.objects.filter(run=project.run_id or 0, kind__in=kept).update(run=run)
         project.run = run
         project.save(update_fields=["run"])
+        lease.progress(CLEARING)
     # Last, since it takes as long as the writing. The draft's project still has the run before.
     discard_earlier_runs(draft.project, run)
 
@@ -172,13 +173,15 @@ class _Draft:
         """The cards of claims, and those that claims retired, which the run itself left out."""
         claimed = linked_cards(self.project.run_id, claim__in=self.claims)
         cards = {card.key: card for card in claimed if card.key in self.known} | self.retired
-        for (
-            key,
-            claim,
-        ) in self.known.items():  # a withdrawal may take the card, but not the decision
+        # A withdrawal may take the card, but not the decision.
+        for key, claim in self.known.items():
             if key not in cards and claim.decision:
                 cards[key] = Suggestion(**claim.identity, **claim.decision.grounds)
-        cards = {key: card for key, card in cards.items() if key not in self.written}
+        cards = {
+            key: card
+            for key, card in cards.items()
+            if key not in self.written and not _is_groundless(card, self.known.get(key))
+        }
         homes: dict[tuple[str, str], Queue] = {}
         rows = []
         for key, card in cards.items():
@@ -201,6 +204,15 @@ class _Draft:
             *linked_cards(self.run.pk, retired_by__in=self.claims),
         }
         consequences.recheck(Patched(self.project), doubtful)
+
+
+def _is_groundless(card: Suggestion, claim: Claim | None) -> bool:
+    """All its passages were withdrawn, and nobody's word on it stands."""
+    if card.evidence or card.reason != STALE_REASON:
+        return False
+    return not (
+        claim and (claim.decision_id or claim.status != Status.OPEN or claim.comments.exists())
+    )
 
 
 def _standing(claim: Claim | None, before: Suggestion | None) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from curation.models import Decision, Job, Project, Queue, Source, Suggestion
 from curation.queries.decisions import last_id
 from curation.queries.sources import ready
 from curation.services import findings, marking, queues, snapshots, sources, training
+from curation.wording import STALE_REASON
 from kbcore.corpus.definitions import definition_documents
 from kbcore.corpus.model import Document
 
@@ -27,7 +28,6 @@ Passage = dict[str, Any]
 
 WITHDRAWING = "Withdrawing removed passages"
 GONE = "This passage was withdrawn with its source."
-STALE_REASON = "Some of its passages were withdrawn. The next run brings its score up to date."
 _NUMBERED_COPY = re.compile(r"#\d+\Z")
 
 

@@ -39,6 +39,7 @@ def show(request: HttpRequest, project_id: int) -> HttpResponse:
         reading=reading,
         running=running,
         steps=runs.steps(run_job) if run_job and running else [],
+        clearing=bool(run_job and run_job.stage == runs.CLEARING),
         obstacle=runs.obstacle(project),
         outdated=runs.is_outdated(project),
         relations=[choice for choice in ontology.relation_choices(project) if choice.selected],

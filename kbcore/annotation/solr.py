@@ -185,6 +185,8 @@ def _connect(url: str, retry: Retry | int = RETRY) -> Iterator[pysolr.Solr]:
 def _diagnosis(error: Exception) -> str:
     cause = error.__context__ if isinstance(error, pysolr.SolrError) else error
     if isinstance(cause, requests.exceptions.SSLError):
+        if "CERTIFICATE" not in str(cause):
+            return f"doesn't speak TLS. If it isn't meant to, start {_SETTING} with http://."
         return "has no certificate that is trusted. Name its authority in REQUESTS_CA_BUNDLE."
     if isinstance(cause, requests.ConnectionError | requests.Timeout):
         return f"doesn't answer. Start it or correct {_SETTING}, then try again."

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import socket
 import sys
 import time
 from collections import deque
@@ -11,13 +10,12 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import cached_property, partial
 from importlib.metadata import version
-from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import urlsplit
 
+from kbcore.cluster.master import driver_settings, require_pyspark
 from kbcore.errors import OntograftError, ServiceError
 from kbcore.settings import AlsSettings
 
@@ -29,7 +27,6 @@ Result = TypeVar("Result")
 
 # Spark itself would wait for ever.
 SECONDS_WITHOUT_EXECUTORS = 120
-CONNECT_SECONDS = 5
 # Two jobs at once, so that no core waits for the slowest task of one.
 JOBS_AT_ONCE = 2
 TASKS_PER_CORE = 2
@@ -37,26 +34,6 @@ TASKS_PER_CORE = 2
 PACKAGES = ("ontograft", "polars")
 
 logger = logging.getLogger(__name__)
-
-
-def check_spark(master: str) -> None:
-    """Raises ServiceError unless a driver could start and reach its master."""
-    if not find_spec("pyspark"):
-        raise ServiceError("Spark needs PySpark. Install the extra: ontograft[spark].")
-    if not master.startswith("spark://"):
-        return None
-    for address in master.removeprefix("spark://").split(","):  # standby masters follow the first
-        try:
-            place = urlsplit(f"//{address}")
-            return socket.create_connection(
-                (place.hostname, place.port or 0), CONNECT_SECONDS
-            ).close()
-        except (OSError, ValueError):
-            continue
-    raise ServiceError(
-        f"No Spark master answers at {master}. Start it, or mend ONTOGRAFT_SPARK_MASTER, "
-        "then try again."
-    )
 
 
 class Spark:
@@ -137,7 +114,8 @@ class Spark:
 
     @cached_property
     def _session(self) -> "SparkSession":
-        check_spark(self._master)
+        require_pyspark()
+        addresses = driver_settings(self._master)
         from pyspark.sql import SparkSession
 
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
@@ -148,6 +126,7 @@ class Spark:
                     "spark.ui.enabled": "false",  # it has no sign-in, and shows paths and plans
                     "spark.ui.showConsoleProgress": "false",
                     "spark.log.level": "ERROR",
+                    **addresses,
                 }
             ).getOrCreate()
         except Exception as error:

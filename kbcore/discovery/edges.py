@@ -28,8 +28,9 @@ BY_LINK = {
     Link.NEIGHBOURS: 0.1,
     Link.TOPIC: 0.3,
     Link.LIST: 0.45,
-    Link.NAME: 0.2,
 }
+# A document that only uses the name "Rett syndrome" doesn't say that it is a syndrome.
+STATES = pl.col("link") != Link.NAME
 IN_SO_MANY_WORDS = 0.85
 HEDGED = 0.7
 DENIAL = re.compile(
@@ -61,7 +62,7 @@ def examine_edges(
     """`odds` are the model's, for each of the target's passages."""
     candidates, structure = target.candidates, target.structure
     listed = target.examples.positive
-    passages = candidates.passages.with_columns(odds=odds).filter(listed[candidates.pair])
+    passages = candidates.passages.with_columns(odds=odds).filter(listed[candidates.pair], STATES)
     passages = _without_false_denials(_weighed(passages, target, phrases), target)
     weights = _weigh_edges(passages)
     s, o = weights["subject"].to_numpy(), weights["object"].to_numpy()
@@ -197,7 +198,7 @@ def _as_replacement(
     subject, object_ = denials.select("subject", "object").row(0)
     nearby = candidates.passages.filter(
         pl.col("document").is_in(denials["document"].implode()),
-        ~pl.col("negated"),
+        ~pl.col("negated") & STATES,
         (pl.col("subject") == subject) != (pl.col("object") == object_),
     )
     s, o = nearby["subject"].to_numpy(), nearby["object"].to_numpy()

@@ -4,6 +4,7 @@ import pytest
 
 from curation import jobs
 from curation.models import Job, Suggestion
+from curation.queries.runs import CLEARING
 from curation.services import publishing
 from kbcore.discovery.results import KindQueue
 from tests.web.builders import SUGGESTIONS, answer, begin_run, publish, row, shown, undo, url
@@ -36,6 +37,22 @@ def test_a_run_that_breaks_half_way_shows_nothing_of_itself(queued, curator):
 
     publish(queued, SUGGESTIONS)
     assert set(queued.runs.values_list("pk", flat=True)) == {published, queued.run_id}
+
+
+def test_a_cancel_after_the_queue_is_on_show_leaves_the_job_done(queued, admin, monkeypatch):
+    lease, finish = begin_run(queued)
+    job, pages = Job.objects.get(pk=lease.job_id), []
+
+    def cancel(*_):
+        pages.append(admin.get(url("overview", queued)).text)
+        jobs.cancel(job)
+
+    monkeypatch.setattr(publishing, "discard_earlier_runs", cancel)
+    finish(SUGGESTIONS)
+    job.refresh_from_db()
+    assert job.status == Job.Status.DONE
+    assert CLEARING in pages[0].partition('aria-current="step">')[2][:80]
+    assert "cancel-run" not in pages[0]
 
 
 def test_a_cancelled_run_cannot_publish(queued):

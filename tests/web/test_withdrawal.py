@@ -5,7 +5,7 @@ from curation.models import Decision, Suggestion
 from curation.queries.runs import is_outdated
 from curation.services import decisions, runs, withdrawal
 from kbcore import sample
-from tests.web.builders import passage, publish, row, suggestion, url, work_off
+from tests.web.builders import passage, publish, row, suggestion, undo, url, work_off
 from tests.web.file_builders import decide, download, rows, upload
 
 SECRET = "The lens sits in the eye of patient seven."
@@ -38,6 +38,22 @@ def test_removing_a_source_takes_its_passages_and_leaves_the_decisions(loaded, a
     upload(admin, loaded, "documents", **{"ward.txt": SECRET})
     (line,) = rows(download(admin, loaded, "tsv"))
     assert (line["sources"], line["evidence_code"]) == ("ward.txt", "ECO:0000302")
+
+
+def test_an_undone_card_with_no_passage_left_goes_with_the_next_run(loaded, admin):
+    upload(admin, loaded, "documents", **{"ward.txt": SECRET})
+    evidence = [passage(SECRET, document="ward.txt")]
+    publish(
+        loaded, [suggestion(part, "part_of", "eye", 0.9, evidence) for part in ("lens", "iris")]
+    )
+    for part in ("iris", "lens"):
+        decide(admin, loaded, row(loaded, part, "eye"))
+    admin.post(url("source-remove", loaded, loaded.sources.last().pk))
+    work_off(loaded)
+    undo(admin, loaded)
+    publish(loaded, [])
+    left = Suggestion.objects.filter(queue__run=loaded.run).values_list("subject", "status")
+    assert list(left) == [("EX:iris", "accepted")]
 
 
 def test_a_passage_that_another_source_holds_too_stays(loaded, admin):

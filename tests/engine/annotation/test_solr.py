@@ -121,6 +121,11 @@ def test_a_wrong_core_is_named(solr_url):
         Annotator(EYE, solr_url=f"{solr_url}-absent")
 
 
+def test_https_to_a_plain_solr_is_named(solr_url):
+    with pytest.raises(ServiceError, match="start ONTOGRAFT_SOLR_URL with http://"):
+        solr.check_solr(solr_url.replace("http:", "https:"))
+
+
 def test_a_solr_that_is_down_is_an_error():
     with socket.create_server(("127.0.0.1", 0)) as closed:
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/solr/ontograft"

@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 
+import psutil
 import pytest
 
 from curation.servers import spark
 from curation.servers.program import free_port
 from kbcore import pipeline
 from kbcore.cluster import regroup
+from kbcore.cluster.master import check_spark
 from kbcore.cluster.runner import Runner
 from kbcore.completion.plan import plan_run
 from kbcore.corpus.model import Document
@@ -19,6 +21,7 @@ from kbcore.errors import InputError, ServiceError
 from kbcore.extraction import shards
 from kbcore.settings import AlsSettings, Backends, Model
 from tests.engine.completion import world
+from tests.loopback import serving
 from tests.outside import missing
 
 SETTINGS = replace(world.SETTINGS, als=AlsSettings(iterations=3), infer=False)
@@ -34,7 +37,6 @@ def cluster(tmp_path_factory):
         spark.running(tmp_path_factory.mktemp("spark")) as running,
         pytest.MonkeyPatch.context() as patch,
     ):
-        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setattr(shards, "SHARD_CHARACTERS", 1000)  # three batches, the last not settled
         patch.setattr(regroup, "FACTS_PER_PART", 400)  # two parts
         yield running
@@ -77,6 +79,20 @@ def assert_same_facts(one, other):
 
 def test_executors_find_the_same_facts(mined):
     assert_same_facts(*mined)
+
+
+def test_a_driver_beside_its_master_listens_on_loopback_alone(mined):
+    from pyspark import SparkContext
+
+    driver = psutil.Process(SparkContext._gateway.proc.pid)
+    listening = [c.laddr.ip for c in driver.net_connections() if c.status == psutil.CONN_LISTEN]
+    assert {ip.removeprefix("::ffff:") for ip in listening} == {"127.0.0.1"}
+
+
+def test_the_check_tells_a_master_from_a_web_page(cluster):
+    check_spark(cluster.url)
+    with serving(lambda *_: (200, {}, b"")) as page, pytest.raises(ServiceError, match="web page"):
+        check_spark(page.replace("http", "spark"))
 
 
 def test_all_that_needs_no_als_of_sparks_is_the_same(cluster, mined):

@@ -4,6 +4,8 @@ import pytest
 
 from kbcore.corpus.model import Document
 from kbcore.ontology.model import Edge
+from kbcore.settings import RelationDefinition
+from tests.engine.discovery.conftest import DISEASE
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +38,16 @@ def test_passages_that_state_an_edge_are_its_sources(run, marked):
     hedged = sources["vancomycin", "endophthalmitis"]
     assert hedged.evidence[0].hedged
     assert hedged.score < sources["timolol", "open-angle glaucoma"].score < plain.score
+
+
+def test_a_name_that_holds_its_parents_is_no_source(run_on):
+    is_a = RelationDefinition("is_a", DISEASE, DISEASE, ("is a kind of",))
+    stated = "Angle-closure glaucoma is a severe glaucoma."
+    texts = ["Congenital glaucoma is rare.", "Angle-closure glaucoma is rare.", stated]
+    found = run_on(*texts, definitions=(is_a,)).found("source", all_scores=True)
+    assert {pair: [p.text for p in source.evidence] for pair, source in found.items()} == {
+        ("angle-closure glaucoma", "glaucoma"): [stated]
+    }
 
 
 def test_support_counts_documents_for_and_against(run):
