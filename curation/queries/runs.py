@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LOADING = "Loading the ontology"
 SAVING = "Saving suggestions"
-CLEARING = "Clearing up; the new queue is ready"
+CLEARING = "Clearing up, with the new queue on show"
 STAGES = [LOADING, *Stage, SAVING, CLEARING]
 
 

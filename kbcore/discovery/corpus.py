@@ -3,6 +3,7 @@
 import re
 import secrets
 import sqlite3
+from contextlib import closing
 from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -29,18 +30,27 @@ def index_path(facts: Facts) -> Path:
 
 def open_index(path: Path) -> sqlite3.Connection:
     # A streamed response may be read by another thread than the one that began it.
-    address = f"{path.resolve().as_uri()}?immutable=1"
+    address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
     return sqlite3.connect(address, uri=True, check_same_thread=False)
+
+
+def is_indexed(facts: Facts) -> bool:
+    """False as well if the file was cut short. A run builds it again."""
+    try:
+        with closing(open_index(index_path(facts))) as database:
+            database.execute("SELECT 1 FROM documents LIMIT 1")
+    except sqlite3.DatabaseError:
+        return False
+    return True
 
 
 class MinedCorpus:
     """Open one for each request, in a `with`. Pages count from 1; retracted papers are marked."""
 
     def __init__(self, facts: Facts) -> None:
-        path = index_path(facts)
-        if not path.exists():
+        if not is_indexed(facts):
             raise InputError("These documents haven't been indexed yet. Start a run.")
-        self._database = open_index(path)
+        self._database = open_index(index_path(facts))
 
     def __enter__(self) -> Self:
         return self

@@ -12,7 +12,7 @@ from kbcore import pipeline, sample
 from kbcore.corpus.model import Document
 from kbcore.corpus.read import read_corpus
 from kbcore.discovery import indexing
-from kbcore.discovery.corpus import MinedCorpus, index_path
+from kbcore.discovery.corpus import MinedCorpus, index_path, is_indexed
 from kbcore.extraction import shards
 from kbcore.ontology.read import read_ontology
 from kbcore.settings import Backends, RunSettings
@@ -110,3 +110,14 @@ def test_a_damaged_index_is_neither_kept_nor_grown(index, name, count):
     facts, copied = index(DOCUMENTS[:count])
     assert copied == facts.shards
     assert shown(facts) == afresh(facts)
+
+
+def test_an_index_that_was_cut_short_counts_as_missing(index):
+    facts, _ = index(DOCUMENTS[:20])
+    assert is_indexed(facts)
+    path = index_path(facts)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert not is_indexed(facts)
+    path.unlink()
+    assert not is_indexed(facts)
+    assert not path.exists()
