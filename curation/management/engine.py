@@ -55,6 +55,10 @@ class EngineCommand(BaseCommand):
             return None
         except OSError as error:
             raise CommandError(f"{error.filename or 'A file'}: {error.strerror}.") from error
+        except UnicodeEncodeError as error:
+            raise CommandError(f"{error.object[:200]!a} isn't valid UTF-8. Change it.") from error
+        except KeyboardInterrupt:
+            raise CommandError("Stopped before the end.", returncode=130) from None
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

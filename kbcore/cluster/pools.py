@@ -3,6 +3,7 @@
 import atexit
 import gc
 import pickle
+import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -66,6 +67,7 @@ def _in_order(
 
 def _start(work: bytes, thresholds: tuple[int, int, int]) -> None:
     global _work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the caller to deal with
     gc.set_threshold(*thresholds)
     atexit.register(gc.freeze)  # spares a last look through all its objects
     _work = pickle.loads(work)

@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from importlib.metadata import version
@@ -55,6 +56,28 @@ def test_suggest_needs_no_data_folder_and_writes_the_best_first(tmp_path):
     for row in rows:
         assert row["evidence"]
         assert all(e["text"] in f"{e['title']} {TEXTS[e['document']]}" for e in row["evidence"])
+
+
+def test_ctrl_c_stops_a_command_and_its_workers_with_one_message(tmp_path):
+    text = " ".join(TEXTS.values())
+    rows = (
+        json.dumps({"id": n, "text": f"Copy {n}. {text}"}) for n in range(20_000_000 // len(text))
+    )
+    (tmp_path / "many.jsonl").write_text("\n".join(rows))
+    command = [sys.executable, MANAGE, "extract", "--corpus", "many.jsonl", "--workers", "2"]
+    with subprocess.Popen(
+        [*command, "--out", "out"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as running:
+        assert all(running.stderr.readline().startswith("Triples") for _ in range(4))
+        os.killpg(running.pid, signal.SIGINT)
+        said = [line for line in running.stderr if not line.startswith("Triples")]
+    assert (running.returncode, said) == (130, ["CommandError: Stopped before the end.\n"])
+    assert [path.name for path in tmp_path.iterdir()] == ["many.jsonl"]
 
 
 def test_commands_that_share_a_cache_take_turns(tmp_path):
