@@ -126,6 +126,7 @@ def mined(
 @contextmanager
 def _alone_in(cache: Path, command: EngineCommand) -> Iterator[None]:
     """Each command clears away what others have worked out from other settings."""
+    str(cache).encode()  # refuses a path that Polars couldn't write to
     cache.mkdir(parents=True, exist_ok=True)
     with (cache / ".lock").open("w") as lock:
         try:

@@ -3,8 +3,8 @@
 import re
 import secrets
 import sqlite3
-from contextlib import closing
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self

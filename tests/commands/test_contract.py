@@ -98,6 +98,11 @@ def test_a_file_whose_name_is_not_utf8_is_read(run, tmp_path):
     assert [row["document"] for row in run("extract", "--corpus", path)] == ["caf\ufffd.txt"]
 
 
+def test_a_cache_whose_name_is_not_utf8_is_refused(run, tmp_path):
+    with pytest.raises(CommandError, match="isn't valid UTF-8"):
+        run("suggest", *BOTH, "--cache", tmp_path / os.fsdecode(b"caf\xe9"))
+
+
 def test_suggest_for_a_relation_that_has_no_edges(run):
     define = ("--define", "helps", "EYE:0000115", "EYE:0000001", "--phrase", "is used to treat")
     rows = run("suggest", *BOTH, *define)
