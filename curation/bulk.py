@@ -14,7 +14,7 @@ from curation.models import Hold
 from kbcore.files.sqlite import insert_rows
 
 # How long a turn should hold SQLite's lock while a curator has a card open, and otherwise.
-SECONDS_IN_COMPANY, SECONDS_ALONE = 0.005, 0.1
+SECONDS_IN_COMPANY, SECONDS_ALONE = 0.003, 0.1
 FEWEST_ROWS, MOST_ROWS = 50, 10_000  # in a turn
 ROWS_AT_ONCE = 500
 ROWS_TO_ANALYSE = 2000
