@@ -5,15 +5,17 @@ from contextlib import contextmanager
 
 from curation.models import Project
 from curation.queries import runs
-from kbcore.discovery.corpus import MinedCorpus, is_indexed
+from kbcore.discovery.corpus import MinedCorpus
+from kbcore.errors import InputError
 
 
 @contextmanager
 def mined(project: Project) -> Iterator[MinedCorpus | None]:
     """None before the first run, and once a withdrawn source has taken the index with it."""
-    facts = runs.facts(project)
-    if not is_indexed(facts):
+    try:
+        corpus = MinedCorpus(runs.facts(project))
+    except InputError:
         yield None
         return
-    with MinedCorpus(facts) as corpus:
+    with corpus:
         yield corpus

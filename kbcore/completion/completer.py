@@ -157,13 +157,9 @@ class Completer:
     def _grown_parts(self, aim: Aim) -> Parts:
         memo, count = self.memo.of(aim.predicate), count_parts(self.settled_text.facts)
         added = self.text.within(self.text.facts.after(self.settled_text.facts))
-        settled, recent = (
-            gather(replace(aim, text=text), count, self.runner, kept)
-            for text, kept in [
-                (self.settled_text, self.lasting.of(aim.predicate)),
-                (added, memo.of("recent")),
-            ]
-        )
+        lasting = self.lasting.of(aim.predicate)
+        settled = gather(replace(aim, text=self.settled_text), count, self.runner, lasting)
+        recent = gather(replace(aim, text=added), count, self.runner, memo.of("recent"))
         return Parts(aim, memo, settled, recent, self.runner, self.settings.seed)
 
     def _scorer(self, parts: Parts, model: Model) -> Scorer:

@@ -63,14 +63,9 @@ class GrownTarget(Target):
 
     @own_property
     def _shares(self) -> list[_Share]:
-        recent, pair = (
-            self.candidates.passages["document"] >= self.first_recent,
-            self.candidates.pair,
-        )
-        return [
-            _Share(kept, np.flatnonzero(np.bincount(pair[kept])))
-            for kept in (~recent.to_numpy(), recent.to_numpy())
-        ]
+        pair = self.candidates.pair
+        recent = self.candidates.passages["document"].to_numpy() >= self.first_recent
+        return [_Share(kept, np.flatnonzero(np.bincount(pair[kept]))) for kept in (~recent, recent)]
 
     @own_property
     def _settled(self) -> Target:

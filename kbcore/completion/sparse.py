@@ -30,9 +30,8 @@ def product_cells(left: csr_array, right: csr_array, rows: Ints, columns: Ints) 
     """Some cells of `left @ right`, which as a whole may be too large to work out."""
     if left.shape[1] != right.shape[0]:
         raise ValueError("The shapes don't fit.")
-    np.ravel_multi_index(
-        (rows, columns), (left.shape[0], right.shape[1])
-    )  # the loop checks no bounds
+    # Raises for a cell outside the product, which the loop doesn't check for.
+    np.ravel_multi_index((rows, columns), (left.shape[0], right.shape[1]))
     order = np.argsort(rows, kind="stable")
     found = np.zeros(len(rows), dtype=np.float32)
     asked = (rows[order].astype(np.int64), columns[order].astype(np.int64))

@@ -29,11 +29,9 @@ def test_rows_go_in_whole_and_in_order_and_only_those_chosen_go_out(snapshot, co
     assert list(stored.all()) == rows[::3]
 
 
+@pytest.mark.sqlite
 @pytest.mark.django_db(transaction=True)
 def test_later_writes_are_as_durable_as_before_even_after_a_failure(snapshot):
-    if connection.vendor != "sqlite":
-        pytest.skip("Only SQLite's setting is changed.")
-
     def stop(_):
         raise InterruptedError
 

@@ -50,10 +50,8 @@ class Command(EngineCommand):
             stop_names=stop_name,
             solr_url=settings.BACKENDS.solr_url,
         )
-        find, shards = (
-            partial(mention_lines, annotator, nested=nested),
-            split(self.read_documents(corpus)),
-        )
+        find = partial(mention_lines, annotator, nested=nested)
+        shards = split(self.read_documents(corpus))
         found = 0
         with open_output(out) as stream:
             for lines in Runner(backends(options)).map_text(find, shards, FEWEST_FOR_POOL):

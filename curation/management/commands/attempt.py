@@ -1,6 +1,5 @@
 """`ontograft attempt`: the process in which a worker runs one job."""
 
-import gc
 import os
 import signal
 import uuid
@@ -24,4 +23,3 @@ class Command(BaseCommand):
         processes.when_parent_ends(lambda: os.killpg(os.getpid(), signal.SIGKILL))
         scratch.use(lease)
         tasks.attempt(jobs.Lease(job, lease))
-        gc.freeze()  # or Python collects for a second as it exits, while the next job waits
